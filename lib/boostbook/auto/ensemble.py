@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
-from tqdm.auto import tqdm
 
 from boostbook.arrays import Floats
 from boostbook.auto.blend import Blend, kinds_for, mean_loss
@@ -19,6 +18,7 @@ from boostbook.columns.checks import columns_seen, make_seed
 from boostbook.forest.checks import require
 from boostbook.forest.contributions import contributions
 from boostbook.losses import Loss
+from boostbook.progress import progress_bar
 from boostbook.threads import Threads
 
 LONG_FIT = 10  # seconds
@@ -192,7 +192,7 @@ class AutoBoosting(Ensemble):
 
     def _progress_bar(self, total: int) -> Any:
         delay = LONG_FIT if self.verbose == "auto" else 0
-        return tqdm(total=total, unit="member", disable=not self.verbose, delay=delay)
+        return progress_bar(total=total, unit="member", disable=not self.verbose, delay=delay)
 
     def _read(self, X: Any) -> Floats:
         X = self._checked(X)

@@ -8,7 +8,6 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
-from tqdm.auto import tqdm
 
 from boostbook.arrays import Floats, Ints
 from boostbook.bagging.defaults import rare_share, sample_size
@@ -28,6 +27,7 @@ from boostbook.columns.checks import (
 )
 from boostbook.estimators import BoostingClassifier, BoostingRegressor
 from boostbook.forest.checks import require
+from boostbook.progress import progress_bar
 from boostbook.threads import Threads
 
 BOOSTERS = (BoostingRegressor, BoostingClassifier)
@@ -116,7 +116,7 @@ class PercentileBagging(Ensemble):
             bar.update()
 
         with (
-            tqdm(total=self.n_estimators, unit="member", disable=not self.verbose) as bar,
+            progress_bar(total=self.n_estimators, unit="member", disable=not self.verbose) as bar,
             Threads(self.n_jobs) as threads,
         ):
             # Tiny members spend their time in Python, where threads only get in each other's way.

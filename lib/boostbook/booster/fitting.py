@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import train_test_split
-from tqdm.auto import tqdm
 
 from boostbook.arrays import Floats
 from boostbook.booster.data import Data
 from boostbook.booster.holdout.plan import ENOUGH_HELD_OUT, Holdout, Split
-from boostbook.booster.refit import Refit
+from boostbook.booster.refit import Growth, Refit
 from boostbook.booster.settings import Settings
 from boostbook.booster.training import Training
 from boostbook.boosting.stopping import watch
@@ -23,6 +22,7 @@ from boostbook.columns import ColumnReader
 from boostbook.forest import Model
 from boostbook.losses import Loss, QuantileLoss, TweedieLoss, weighted_quantile
 from boostbook.losses.own import CheckedLoss
+from boostbook.progress import progress_bar
 from boostbook.threads import Threads
 
 MAX_AUTO_TREES = 10_000
@@ -99,7 +99,7 @@ class Fitting:
             means = (sum(losses) / len(losses) for losses in zip(*each, strict=True))
             losses = self._watch(refit.following(means, for_all_rows))
             best = self._best(losses, holdout.is_doubtful)
-            model = refit.finish(for_all_rows(best), self.classes, self._shown)
+            model = self._finish(refit.so_far(), for_all_rows(best))
 
         if is_quantile:
             parts = [
@@ -126,10 +126,13 @@ class Fitting:
         return fitted
 
     def _grow(self, data: Data, n_rounds: int) -> Model:
-        training = self._training(data)
-        for _ in self._shown(islice(training.rounds(), n_rounds), total=n_rounds):
+        return self._finish(Growth.of(self._training(data)), n_rounds)
+
+    def _finish(self, growth: Growth, n_rounds: int) -> Model:
+        left = n_rounds - len(growth.training.grown)
+        for _ in self._shown(islice(growth.rounds, left), total=left):
             pass
-        return training.model(n_rounds, self.classes)
+        return growth.training.model(n_rounds, self.classes)
 
     def _best(self, losses: Floats, is_doubtful: bool) -> int:
         """The number of rounds with the lowest loss.
@@ -168,7 +171,7 @@ class Fitting:
         return Training(self.reader, data, self.loss, self.settings, threads or self.threads)
 
     def _shown(self, rounds: Iterable[Any], total: int | None) -> Iterable[Any]:
-        return tqdm(rounds, total=total, unit="tree") if self.settings.verbose else rounds
+        return progress_bar(rounds, total=total, unit="tree") if self.settings.verbose else rounds
 
 
 def trees_for_all_rows(n_trees: float, splits: list[Split], n_rows: int) -> int:

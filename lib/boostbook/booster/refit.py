@@ -3,14 +3,23 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from boostbook.booster.training import Training
-from boostbook.forest import Model
 from boostbook.threads import Threads
+
+
+class Growth(NamedTuple):
+    """A training, and the source of its further rounds."""
+
+    training: Training
+    rounds: Generator[Any]
+
+    @classmethod
+    def of(cls, training: Training) -> "Growth":
+        return cls(training, training.rounds())
 
 
 class Refit(ExitStack):
@@ -23,7 +32,8 @@ class Refit(ExitStack):
         self, start: Callable[[Threads], Training], n_beside: int, threads: Threads
     ) -> None:
         super().__init__()
-        self.start, self.rounds, self.n_grown = start, self._rounds(), 0
+        self.start = start
+        self.growth: Growth | None = None
         self.threads = self.enter_context(Threads(n_beside)) if n_beside else threads
         self.runner = ThreadPoolExecutor(1) if n_beside else None
         self.wanted = 0
@@ -42,20 +52,15 @@ class Refit(ExitStack):
                 self._grow_beside(rounds_for(number))
             yield loss
 
-    def finish(self, n_rounds: int, classes: Any, shown: Callable[..., Iterable[Any]]) -> Model:
-        """Grow what is left of `n_rounds`."""
+    def so_far(self) -> Growth:
+        """Wait for what grows beside the trials, and hand it over to be finished."""
         for job in self.jobs:
             job.result()
-        left = n_rounds - self.n_grown
-        for _ in shown(islice(self.rounds, left), total=left):
-            pass
-        return self.training.model(n_rounds, classes)
+        return self._begun()
 
-    def _rounds(self) -> Generator[None]:
-        self.training = self.start(self.threads)
-        for _ in self.training.rounds():
-            self.n_grown += 1
-            yield
+    def _begun(self) -> Growth:
+        self.growth = self.growth or Growth.of(self.start(self.threads))
+        return self.growth
 
     def _grow_beside(self, n_rounds: int) -> None:
         self.wanted = n_rounds
@@ -63,11 +68,13 @@ class Refit(ExitStack):
             self.jobs.append(self.runner.submit(self._catch_up))
 
     def _catch_up(self) -> None:
-        while self.n_grown < self.wanted:
-            next(self.rounds)
+        training, rounds = self._begun()
+        while len(training.grown) < self.wanted:
+            next(rounds)
 
     def _stop(self) -> None:
         self.wanted = 0
         if self.runner:
             self.runner.shutdown()
-        self.rounds.close()  # which frees its memory now
+        if self.growth:
+            self.growth.rounds.close()  # which frees its memory now

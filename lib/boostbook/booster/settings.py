@@ -8,9 +8,9 @@ import numpy as np
 
 from boostbook.arrays import Ints
 from boostbook.booster.data import Data
+from boostbook.booster.start import start_of
 from boostbook.columns import ColumnReader
 from boostbook.columns.checks import by_name
-from boostbook.forest.model import starting_scores
 from boostbook.losses import Loss, QuantileLoss, RobustLoss
 from boostbook.losses.own import CheckedLoss
 
@@ -112,15 +112,13 @@ def _leaf_size(data: Data) -> int:
 
 def _penalties(data: Data, loss: Loss) -> dict[str, float]:
     """Guards for the Newton step, in the units that the loss has on this target."""
-    start = starting_scores(np.atleast_1d(loss.start(data.y, data.weights)), len(data.table))
-    residuals = loss.residuals(data.y, start, data.weights)
-    hessians = loss.hessians(data.y, start, residuals)
-    if hessians is None:
+    start = start_of(data, loss)
+    if start.hessians is None:
         return {"l2_regularization": 0.0, "min_child_weight": 0.0}
-    hessian = float((hessians * data.weights).mean())
+    hessian = float((start.hessians * data.weights).mean())
     penalty = {"identity": 0.0, "logit": 1.0, "softmax": 1.0}.get(loss.link)
     if penalty is None:  # as under log loss, a prior variance of 1 for each leaf's step
-        penalty = float((residuals**2 * data.weights).mean()) / (hessian or 1.0)
+        penalty = float((start.residuals**2 * data.weights).mean()) / (hessian or 1.0)
     return {"l2_regularization": penalty, "min_child_weight": hessian / 10}
 
 
@@ -174,15 +172,19 @@ def directions_of(settings: Settings, reader: ColumnReader, n_outputs: int) -> I
     directions = np.array(given, np.int8)
     if len(directions) != len(names):
         raise ValueError(f"monotonic_cst has {len(given)} entries, but X has {len(names)} columns.")
-    for j in np.flatnonzero(directions):
-        obstacles = {
-            f"column {names[j]!r}, a category, whose levels have no order": reader.levels[j],
-            "more than two classes, whose probabilities depend on each other": n_outputs > 1,
-            "lines or models in leaves. Use leaf_model='constant'": settings.leaf_model
-            != "constant",
-            "scikit-learn's trees. Use tree_method='hist'": settings.tree_method != "hist",
-        }
-        for words, applies in obstacles.items():
-            if applies:
-                raise ValueError(f"monotonic_cst cannot hold with {words}.")
+    for column in np.flatnonzero(directions).tolist():
+        if obstacle := _obstacle(column, settings, reader, n_outputs):
+            raise ValueError(f"monotonic_cst cannot hold with {obstacle}.")
     return directions
+
+
+def _obstacle(column: int, settings: Settings, reader: ColumnReader, n_outputs: int) -> str | None:
+    if reader.levels[column]:
+        return f"column {reader.names[column]!r}, a category, whose levels have no order"
+    if n_outputs > 1:
+        return "more than two classes, whose probabilities depend on each other"
+    if settings.leaf_model != "constant":
+        return "lines or models in leaves. Use leaf_model='constant'"
+    if settings.tree_method != "hist":
+        return "scikit-learn's trees. Use tree_method='hist'"
+    return None

@@ -1,6 +1,6 @@
 """One run of the boosting loop: settings in, parts for the loop built, a `Model` out."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from boostbook.booster.data import (
     Data,
 )
 from boostbook.booster.settings import Settings, directions_of
+from boostbook.booster.start import start_of
 from boostbook.boosting import boost
 from boostbook.boosting.dropout import Dropout
 from boostbook.boosting.pruning import VariancePruner
@@ -52,10 +53,8 @@ class Training:
         self.settings, self.threads = settings, threads
         self.rate = float(settings.learning_rate)
         self.max_depth = int(min(settings.max_depth or len(data.table), 2**31))
-        self.start = np.atleast_1d(loss.start(data.y, data.weights))
-        self.prediction = starting_scores(self.start, len(data.table))
-        residuals = loss.residuals(data.y, self.prediction, data.weights)
-        self.has_hessians = loss.hessians(data.y, self.prediction, residuals) is not None
+        self.start, self.prediction, residuals, hessians = start_of(data, loss)
+        self.has_hessians = hessians is not None
         n_levels = [len(levels) for levels in reader.levels]
         self.stand_ins = partial(choose_stand_ins, data.table, n_levels, residuals, data.weights)
         self.encoder, self.X, self.line_column, self.output_of_column = learn_encoding(
@@ -70,7 +69,7 @@ class Training:
         self.directions = directions_of(settings, reader, len(data.y))[self.features["source"]]
         self.grown: list[list[Stage]] = []
 
-    def rounds(self) -> Iterator[list[Stage]]:
+    def rounds(self) -> Generator[list[Stage]]:
         """Grow and keep one round of trees after another, without end."""
         for stages in boost(
             self.X,

@@ -23,7 +23,7 @@ class VariancePruner:
 
     def grow(self, task: Task, columns: Ints, max_depth: int) -> tuple[Tree, Placement]:
         tree, placement = self.grower.grow(task, columns, max_depth)
-        leaf_of_row = placement.leaf_of_row
+        leaf_of_row, n_grown = placement.leaf_of_row, tree.n_leaves
         overall = _variances(task, np.zeros_like(leaf_of_row))
         while tree.n_leaves > 1:
             n_rows = np.bincount(leaf_of_row, task.weights > 0)
@@ -32,7 +32,7 @@ class VariancePruner:
                 break
             tree = without_leaves(tree, too_small)
             leaf_of_row = leaves_of(self.X, tree)
-        return tree, Placement.of(tree, leaf_of_row)
+        return tree, placement if tree.n_leaves == n_grown else Placement.of(tree, leaf_of_row)
 
 
 def _variances(task: Task, group_of_row: Ints) -> Floats:

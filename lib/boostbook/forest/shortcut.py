@@ -20,7 +20,7 @@ from boostbook.instructions import MASK_WORDS
 from boostbook.trees.binning import assign_bins, lay_out
 
 FEWEST_ROWS = 32  # in one call
-ROWS_TO_REPAY = 1500  # writing the masks takes about as long as walking so many rows
+ROWS_TO_REPAY = 1500  # on the bundled tables, masks that pay at all do so after 1,000 to 4,000
 MOST_COLUMNS, MOST_BINS, MOST_BYTES = 200, 20_000, 200_000_000
 
 

@@ -14,7 +14,7 @@ from boostbook.compiled import kernel, unsigned
 from boostbook.leaves.base import LINE, Leaves
 from boostbook.leaves.constant import ConstantLeaves
 from boostbook.leaves.moments import Moments, make_moments, measure_leaf
-from boostbook.leaves.slopes import ridge_slopes, univariate_slopes
+from boostbook.leaves.slopes import Solution, make_solution, ridge_slopes, univariate_slopes
 from boostbook.threads import Threads
 from boostbook.trees.grower import Placement, Task
 from boostbook.trees.tree import Tree
@@ -63,6 +63,7 @@ def fit_lines(
     column_penalties: Floats,
     rules: LineRules,
     moments: Moments,
+    solution: Solution,
     lines: Records,
     start: int,
     end: int,
@@ -72,7 +73,7 @@ def fit_lines(
     `candidates` holds the columns of each leaf, or one row of them for all leaves. `drawn` is
     working space, as long as the rows.
     """
-    chosen, slopes, penalties = moments.chosen[: rules.n_lines], moments.slopes, moments.penalties
+    chosen, slopes, penalties = solution
     order, starts = placement.order, placement.starts
     for leaf in range(len(lines)):
         columns, n_lines = candidates[leaf % len(candidates)], 0
@@ -146,9 +147,10 @@ class LinearLeaves:
 
         def fit_some(start: int, end: int) -> None:
             moments = make_moments(candidates.shape[1], self.rules.ridge)
+            solution = make_solution(self.rules.n_lines)
             fit_lines(
                 self.X, task.residuals, task.hessians, task.weights, placement, drawn, candidates,
-                self.penalties, self.rules, moments, lines, start, end,
+                self.penalties, self.rules, moments, solution, lines, start, end,
             )  # fmt: skip
 
         self.threads.share(fit_some, size=len(drawn), steps=len(drawn) * candidates.shape[1])

@@ -19,11 +19,7 @@ class Moments(NamedTuple):
     spread: Floats  # sum of w × (x − centre)²
     with_residual: Floats  # sum of weight × residual × (x − centre)
     between: Floats  # sum of w × (x − centre) × (x' − centre') for x' before x, if it has rows
-    # Working space: for a block of rows, and for the lines' columns, slopes and penalties.
-    block: Floats
-    chosen: Ints
-    slopes: Floats
-    penalties: Floats
+    block: Floats  # working space, for a block of rows
 
 
 def make_moments(n_columns: int, pairs: bool) -> Moments:
@@ -36,9 +32,6 @@ def make_moments(n_columns: int, pairs: bool) -> Moments:
         with_residual=np.empty(n_columns),
         between=np.empty((n_columns if pairs else 0, n_columns)),
         block=np.empty((n_columns + 2, BLOCK + 8)),  # padded, or its rows compete for cache slots
-        chosen=np.arange(n_columns),
-        slopes=np.empty(n_columns),
-        penalties=np.empty(n_columns),
     )
 
 
@@ -53,7 +46,7 @@ def measure_leaf(
     moments: Moments,
 ) -> tuple[float, float]:
     """Fill `moments` for some rows and columns. Return the sum of w, and the residuals' noise."""
-    centre, low, high, spread, with_residual, between, block = moments[:7]
+    centre, low, high, spread, with_residual, between, block = moments
     n_columns = len(columns)
     n_paired = min(n_columns, len(between))
     w, pulls = block[-1], block[-2]

@@ -1,10 +1,24 @@
 """From a leaf's moments to the slopes of its lines."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from boostbook.arrays import Floats, Ints
 from boostbook.compiled import step
 from boostbook.leaves.moments import Moments
+
+
+class Solution(NamedTuple):
+    """Room for one leaf's lines while they are worked out."""
+
+    chosen: Ints  # each line's place among the leaf's columns
+    slopes: Floats
+    penalties: Floats
+
+
+def make_solution(n_lines: int) -> Solution:
+    return Solution(np.arange(n_lines), slopes=np.empty(n_lines), penalties=np.empty(n_lines))
 
 
 @step
