@@ -127,11 +127,11 @@ def test_catboost_s_traps():
 
 
 def test_the_challenge_is_lost_at_first_and_won_the_printed_way(chapter):
-    assert chapter.said[-1].endswith("XGBoost wins.")
+    assert chapter.said[-1].endswith(": clearly worse.")
     (hint,) = (cell.source for cell in chapter.cells if "One way" in cell.source)
     model = hint.split("`")[1]
     (said,) = run(f"challenge_xgboost({model}, final=True)", names := dict(chapter.names))
-    assert said.endswith("You win.") and "final" in said
+    assert said.endswith(": clearly better.") and "final" in said
     ours, theirs = np.array(
         [
             [

@@ -8,8 +8,8 @@ import pytest
 from boostbook import BoostingRegressor
 from boostbook.studies import paired_differences, run_study
 from boostbook.studies.false_alarms import twin_differences
-from boostbook.studies.paired import verdict
 from boostbook.studies.trial import MARGIN, MOST_TREES, PATIENCE, trial_booster
+from boostbook.words import verdict
 from chapters import Answers, Chapter, numbers
 from lessons import edited, starts
 

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from boostbook import BoostingRegressor
-from boostbook.datasets.series import FUTURES, make_monthly_sales
+from boostbook.datasets.series import make_monthly_sales
+from boostbook.figures.forecasting import FUTURES
 from boostbook.studies import rmse
 from chapters import Answers, Chapter, numbers
 from lessons import edited
@@ -118,7 +119,7 @@ def test_exercises(chapter):
 
 
 def test_the_recipe_follows_a_trend_only_on_differences(chapter):
-    sales = make_monthly_sales("steady growth", random_state=0)
+    sales = make_monthly_sales(84, growth_ends=84, random_state=0)
     sales.index = pd.date_range("2020-01-01", periods=len(sales), freq="MS")
     past, forecast, model = sales[:-12], chapter["forecast"], chapter["booster"]
     on_differences = forecast(model, past.diff(12), 12, 12) + past[-12:].to_numpy()

@@ -142,7 +142,7 @@ def test_what_each_step_brings(chapter):
 
 def test_the_verdict_against_catboost(chapter):
     assert list(chapter["final"]["verdict"]) == ["cannot tell", "cannot tell", "helps"]
-    assert chapter["ladder_explorer"].caption(step=6, table="Caravan").endswith(": ahead.")
+    assert chapter["ladder_explorer"].caption(step=6, table="Caravan").endswith(": clearly better.")
     assert (chapter["ladder"].query("model == 'default CatBoost'")["trees"] == 1000).all()
 
 
@@ -190,7 +190,7 @@ def test_the_lesson_follows_edits():
     assert numbers(chapter["fold_explorer"].caption(fold=3, n_trees=7))[0] == pytest.approx(
         chapter["curves"][2, -1], abs=0.001
     )
-    assert chapter["ladder_explorer"].caption(step=6).endswith(": ahead.")
+    assert chapter["ladder_explorer"].caption(step=6).endswith(": clearly better.")
 
 
 def test_exercises(chapter):

@@ -95,4 +95,4 @@ def test_only_a_clear_gain_displaces_the_baseline():
     assert choice == "ridge leaves" and "-5.0%" in reason and "CatBoost's is 80" in reason
     words = trial_verdict(paired_differences(results, "baseline", margin=MARGIN))
     assert words.startswith("Better than the baseline: dropout early, ridge leaves, CatBoost.")
-    assert words.endswith("Cannot be told from the baseline on these splits: subsampling.")
+    assert words.endswith("Cannot be told from the baseline: subsampling.")

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from boostbook.studies import paired_differences
-from boostbook.studies.paired import in_words, interval, verdict
+from boostbook.studies.paired import in_words, interval
+from boostbook.words import verdict
 
 quick = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 score = st.integers(1, 1000).map(float)

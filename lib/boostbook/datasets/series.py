@@ -7,8 +7,6 @@ import pandas as pd
 
 from boostbook.datasets.tables import load_bikeshare
 
-FUTURES = ["steady growth", "growth has stopped", "one wild month"]
-
 
 def hourly_bikers() -> pd.Series:
     """The bikes rented in every hour of 2011. An hour without a record is a gap."""
@@ -26,10 +24,8 @@ def make_customers(n_customers: int, random_state: int) -> tuple[pd.DataFrame, A
     return X, 50 + 8 * income + 20 * discount + 10 * habit + rng.normal(0, 4, len(X))
 
 
-def make_monthly_sales(future: str, random_state: int) -> pd.Series:
-    """Seven years with a season. Growth may stop after four, or the sixth end with a wild month."""
-    month, rng = np.arange(84), np.random.default_rng(random_state)
-    growing = np.minimum(month, 48) if future == "growth has stopped" else month
-    sales = 100 + 2.0 * growing + 15 * np.sin(2 * np.pi * month / 12) + rng.normal(0, 4, 84)
-    sales[71] += 150 * (future == "one wild month")
-    return pd.Series(sales)
+def make_monthly_sales(n_months: int, growth_ends: int, random_state: int) -> pd.Series:
+    """Sales with a yearly season, which grow by 2 a month until `growth_ends`."""
+    month, rng = np.arange(n_months), np.random.default_rng(random_state)
+    trend = 100 + 2.0 * np.minimum(month, growth_ends)
+    return pd.Series(trend + 15 * np.sin(2 * np.pi * month / 12) + rng.normal(0, 4, n_months))

@@ -10,6 +10,8 @@ from boostbook.datasets.contest import N_PARTS, contest_part
 from boostbook.exercises import xgboost_results
 from boostbook.exercises.checking import Check, compare
 from boostbook.page import say
+from boostbook.studies.error import rmse
+from boostbook.words import VERDICTS, change_text, verdict
 
 SINGLE_PRECISION = 1e-5  # XGBoost keeps about seven digits
 T_FOR_TEN_PARTS = 2.262  # of a 95% interval; the page has no SciPy to work it out
@@ -38,14 +40,14 @@ def challenge_xgboost(model: Any, final: bool = False) -> None:
     numbers = np.arange(N_PARTS) + N_PARTS * bool(final)
     theirs, ours = np.array(stored["errors"])[numbers], np.empty(N_PARTS)
     for place, (X, y, X_test, y_test) in enumerate(map(contest_part, numbers.tolist())):
-        ours[place] = np.sqrt(np.mean((y_test - model.fit(X, y).predict(X_test)) ** 2))
+        ours[place] = rmse(y_test, model.fit(X, y).predict(X_test))
     changes = 100 * (ours - theirs) / theirs.mean()
     half = T_FOR_TEN_PARTS * changes.std(ddof=1) / np.sqrt(N_PARTS)
     low, mean, high = changes.mean() + np.array([-half, 0, half])
-    verdict = "You win" if high < 0 else "XGBoost wins" if low > 0 else "We cannot tell"
-    figures = f"{mean:+.1f}% ({low:+.1f} to {high:+.1f})".replace("-", "−")
+    standing = VERDICTS[verdict(low, high, margin=0)].standing
+    figures = f"{change_text(mean, low, high)}: {standing}"
     rows = "final" if final else "practice"
-    say(f"On the {rows} parts, your error against default XGBoost's is {figures}. {verdict}.")
+    say(f"On the {rows} parts, your error against default XGBoost's is {figures}.")
 
 
 def goss_weights(residuals: Floats, cut: float, draws: Floats, chance: float) -> Floats:

@@ -52,7 +52,7 @@ def verdict_of(trial: Callable[[], None]) -> str:
 
 def announce(verdict: str, more: str = "") -> None:
     if surroundings.page:
-        surroundings.page.solved = verdict == CORRECT
+        surroundings.page.verdict = verdict
     say(verdict + more)
 
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-import numpy as np
-
 from boostbook.datasets.contest import N_PARTS, contest_part, exam_rows
+from boostbook.studies.error import rmse
+from boostbook.studies.rivals import rival_module
 
 
 @cache
@@ -13,17 +13,15 @@ def results() -> dict[str, list[float]] | None:
 
     None if XGBoost cannot be loaded.
     """
-    try:
-        from xgboost import XGBClassifier, XGBRegressor
-    except (ImportError, OSError, ValueError):  # its own error for a missing libomp is a ValueError
+    if not (xgboost := rival_module("XGBoost")):
         return None
     X, y = exam_rows()
     settings = {"learning_rate": 0.3, "max_depth": 3, "reg_lambda": 5}
-    model = XGBClassifier(
+    model = xgboost.XGBClassifier(
         n_estimators=20, min_child_weight=2, tree_method="exact", base_score=y.mean(), **settings
     )
     errors = []
     for X_train, y_train, X_test, y_test in map(contest_part, range(2 * N_PARTS)):
-        misses = y_test - XGBRegressor(n_jobs=1).fit(X_train, y_train).predict(X_test)
-        errors.append(float(np.sqrt(np.mean(misses**2))))
+        default = xgboost.XGBRegressor(n_jobs=1).fit(X_train, y_train)
+        errors.append(rmse(y_test, default.predict(X_test)))
     return {"chances": model.fit(X, y).predict_proba(X)[:, 1].tolist(), "errors": errors}

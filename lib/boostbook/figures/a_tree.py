@@ -15,6 +15,7 @@ from boostbook.figures.ranges import grid_over, round_stops, span
 from boostbook.figures.wording import phrases_of, threshold_text
 from boostbook.scratch import Tree
 from boostbook.studies import rmse
+from boostbook.words import written
 
 DEPTHS = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12]
 
@@ -79,7 +80,7 @@ def scratch_boxes(tree: Tree, names: Sequence[str], row: Floats | None = None) -
     def box(node: Tree, answer: str, row: Floats | None) -> Box:
         on_path = row is not None
         if node.is_leaf:
-            value = f"{node.value:z.2f}".replace("-", "−")
+            value = written(node.value, "z.2f")
             return Box([value], answer, shade=shade_of(node.value, values), on_path=on_path)
         x = [] if row is None else [row[node.column]]
         left, right = (row, None) if x and x[0] <= node.threshold else (None, row)

@@ -11,6 +11,7 @@ from boostbook.arrays import Floats, Ints
 from boostbook.explorer import INK, Choice, Explorer, Slider, dots
 from boostbook.figures.palette import DROPOUT, SUBSAMPLE
 from boostbook.figures.ranges import span
+from boostbook.words import written
 
 COLORS = {1: SUBSAMPLE, -1: DROPOUT}  # no model in this chapter has either colour
 ROUNDS = [*range(1, 11), 12, 15, 20, 25, 30, 40, 60, 100]
@@ -44,7 +45,7 @@ def heavy_rows(
         so_far, last = rounds[:round], rounds[round - 1]
         draw_weights(left, X, labels, last["weights"])
         for label, color in COLORS.items():
-            name = f"{label:+}".replace("-", "−")
+            name = written(label, "+")
             dots(right, X[labels == label, 0], X[labels == label, 1], color, label=name)
         panels = [
             (left, "This round's weights and stump", last["stump"](grid)),

@@ -14,6 +14,7 @@ from boostbook.figures.outlier import HEIGHT, draw_toy
 from boostbook.figures.palette import BAG_MEAN, BASELINE, PERCENTILE
 from boostbook.studies.click_toy import CANDIDATES, OUTLIER, chance_to_miss, lone_click
 from boostbook.studies.ranking import percentile_name
+from boostbook.words import written
 
 MEMBER_COUNTS = [*range(1, 13), 15, 20, 30, 50, 75]
 OTHER_CLICK = 0.25  # about the click rate of a sample's leftmost row, if it is not the planted one
@@ -65,7 +66,7 @@ def member_by_member(
         vote.plot(percentile, cautious, "o", color=PERCENTILE, markeredgecolor=INK)
         (level,) = vote.plot([0, 100], [mean, mean], ":", color=BAG_MEAN, label="mean")
         vote.set(title=f"The vote on {click}", xlim=(0, 100), ylim=(0, 1.05), yticks=[0, 0.5, 1])
-        ylabel = f"score at x = {CANDIDATES[nearest]:g}".replace("-", "−")
+        ylabel = f"score at x = {written(CANDIDATES[nearest])}"
         vote.set(xlabel="members, lowest score first (%)", ylabel=ylabel)
         label_curves(vote, level, x=0)
         return (

@@ -17,6 +17,7 @@ from boostbook.figures.palette import BASELINE, CONTROL
 from boostbook.figures.ranges import grid_over, span
 from boostbook.figures.tree import draw_tree
 from boostbook.studies import Split, rmse
+from boostbook.words import written
 
 TREE_COUNTS = [0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200]
 ON_THE_WAVE = BoostingRegressor(50, 0.3, 2, min_samples_leaf=1)
@@ -90,9 +91,10 @@ def follow_a_row(model: BoostingRegressor, X: Floats, y: Floats) -> Explorer:
         total.locator_params(axis="x", integer=True)
         label_curves(total, goal, x=0, below=bool(y[row] < model.start_))
         return (
-            f"Tree {tree} sends the row to a leaf of {(after - before) / rate:+.3g}. Adding "
-            f"{rate:g} of that takes it from {before:.2f} to {after:.2f}."
-        ).replace("-", "−")
+            f"Tree {tree} sends the row to a leaf of {written((after - before) / rate, '+.3g')}. "
+            f"Adding {rate:g} of that takes it from {written(before, '.2f')} "
+            f"to {written(after, '.2f')}."
+        )
 
     return Explorer(
         draw,

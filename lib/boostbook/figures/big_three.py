@@ -1,6 +1,5 @@
 """What is shown in the chapter in which the reader's booster meets the big three."""
 
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from boostbook.explorer import GREY, INK, Choice, Explorer, Slider
 from boostbook.figures.forest_plot import with_room
 from boostbook.figures.palette import BASELINE, CONTROL, SUBSAMPLE, color_of
 from boostbook.page import say
+from boostbook.studies.rivals import rival_module
 
 MARKERS = "osD^vP"
 N_SAMPLES, N_SHOWN, N_THRESHOLDS = 200, 12, 40
@@ -20,14 +20,13 @@ N_SAMPLES, N_SHOWN, N_THRESHOLDS = 200, 12, 40
 
 def load_rival(library: str, name: str) -> Any:
     """A class of XGBoost or LightGBM. If that cannot be loaded, says so and returns None."""
-    try:
-        return getattr(import_module(library.lower()), name)
-    except (ImportError, OSError, ValueError):  # XGBoost's error for a missing libomp is the last
-        say(
-            f"{library} could not be loaded, so this chapter goes on without it. It needs "
-            f"“pip install {library.lower()}”, and on a Mac also “brew install libomp”."
-        )
-        return None
+    if module := rival_module(library):
+        return getattr(module, name)
+    say(
+        f"{library} could not be loaded, so this chapter goes on without it. It needs "
+        f"“pip install {library.lower()}”, and on a Mac also “brew install libomp”."
+    )
+    return None
 
 
 def time_and_error(results: pd.DataFrame) -> Explorer:

@@ -13,10 +13,11 @@ from boostbook.explorer import INK, Choice, Explorer, Slider, dots
 from boostbook.figures.forest_plot import ERROR_LABEL, describe, draw_forest, typical_limits
 from boostbook.figures.palette import BASELINE, DROPOUT, color_of
 from boostbook.figures.ranges import span
-from boostbook.figures.verdicts import PHRASES, contrast_names
+from boostbook.figures.verdicts import contrast_names
 from boostbook.studies import paired_differences
 from boostbook.studies.false_alarms import N_TEST, N_TRAIN, twin_differences
 from boostbook.studies.paired import verdict
+from boostbook.words import VERDICTS, signed
 
 Interval = Callable[[Floats, float], tuple[float, float]]  # from the differences and the overlap
 
@@ -158,7 +159,7 @@ def forest_by_problem(differences: pd.DataFrame, margin: float) -> Explorer:
         found = np.array([verdict(row.low, row.high, margin) for row in rows.itertuples()])
         return " ".join(
             f"{word.capitalize()}: {', '.join(rows['name'][found == word])}."
-            for word in PHRASES
+            for word in VERDICTS
             if word in found
         )
 
@@ -184,9 +185,7 @@ def cost_beside_error(results: pd.DataFrame) -> Explorer:
     def changes(problem: str) -> list[str]:
         found = paired_differences(results[results["problem"] == problem], "baseline")
         change = dict(zip(found["model"], found["difference"], strict=True))
-        return [
-            f"{change[name]:+.1f}%".replace("-", "−") if name in change else "" for name in names
-        ]
+        return [f"{signed(change[name])}%" if name in change else "" for name in names]
 
     def draw(ax: Axes, problem: str, cost: str) -> str:
         multiple, rows = multiples.loc[problem, cost][names], range(len(names))

@@ -8,12 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from boostbook.arrays import Floats
-from boostbook.datasets.series import FUTURES, make_monthly_sales
+from boostbook.datasets.series import make_monthly_sales
 from boostbook.explorer import GREY, INK, Choice, Explorer, Slider, dots
 from boostbook.figures.forest_plot import with_room
 from boostbook.figures.palette import BASELINE, CONTROL, DROPOUT
 from boostbook.studies import rmse
 
+FUTURES = ["steady growth", "growth has stopped", "one wild month"]
 N_DRAWS = 10  # of the sales' noise
 
 Forecaster = Callable[[pd.Series], Floats]
@@ -72,11 +73,18 @@ def days_ahead(series: pd.Series, origins: range, forecasts: Mapping[str, Floats
     )
 
 
+def seven_years(future: str, seed: int) -> pd.Series:
+    """Growth may stop after four years, or the sixth end with a wild month."""
+    sales = make_monthly_sales(84, 48 if future == "growth has stopped" else 84, seed)
+    sales[71] += 150 * (future == "one wild month")
+    return sales
+
+
 def next_year(ways: Mapping[str, Forecaster]) -> Explorer:
     """Each way's forecast of the last twelve months, and its error over draws of the noise."""
 
     def trial(future: str, way: str) -> tuple[pd.Series, Floats, float]:
-        draws = [make_monthly_sales(future, seed) for seed in range(N_DRAWS)]
+        draws = [seven_years(future, seed) for seed in range(N_DRAWS)]
         made = [np.asarray(ways[way](sales[:-12])) for sales in draws]
         actual = np.concatenate([sales[-12:] for sales in draws])
         return draws[0], made[0], rmse(actual, np.concatenate(made))

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from boostbook.explorer import INK, Explorer
 from boostbook.figures.palette import color_of
+from boostbook.words import written
 
 ERROR_LABEL = "change in test error (%)"
 
@@ -50,7 +51,7 @@ def draw_forest(
         if marker != "o":
             side = "left" if marker == "<" else "right"
             inward = (0.04 if marker == "<" else -0.04) * (limits[1] - limits[0])
-            value = f"{row.difference:+.0f}".replace("-", "−")
+            value = written(row.difference, "+.0f")
             ax.text(x + inward, y - 0.15, value, horizontalalignment=side)
     ax.set_yticks(range(len(differences)), [fill(name, 20) for name in differences[label]])
     ax.set(xlim=limits, ylim=(len(differences) - 0.4, -0.6), xlabel=xlabel)

@@ -16,6 +16,7 @@ from boostbook.figures.palette import BASELINE, DROPOUT, LINEAR, PERCENTILE, SUB
 from boostbook.figures.ranges import span
 from boostbook.figures.waterfall import cell_labels, draw_waterfall
 from boostbook.studies.importance import shuffled, shuffling_cost, squared_error
+from boostbook.words import written
 
 DEPTHS, LIKENESSES = [1, 2, 3, 4, 6, 8], [0.0, 0.5, 0.8, 0.9, 0.97, 0.99, 1.0]
 DIRECTIONS = {"none": 0, "only rising": 1, "only falling": -1}
@@ -27,7 +28,7 @@ Maker = Callable[..., tuple[Floats, Floats]]
 def _bars(ax: Axes, names: Sequence[str], sizes: Any, color: str, most: float, label: str) -> None:
     ax.barh(range(len(names)), sizes, height=0.6, color=color)
     for place, size in enumerate(sizes):
-        text = f"{size:z.1f}".replace("-", "−")
+        text = written(size, "z.1f")
         ax.text(max(size, 0) + 0.02 * most, place, text, va="center", fontsize=11)
     ax.set_yticks(range(len(names)), names)
     ax.set(xlim=(-0.03 * most, 1.2 * most), ylim=(len(names) - 0.5, -0.5), xlabel=label)

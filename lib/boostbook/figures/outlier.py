@@ -13,6 +13,7 @@ from boostbook.explorer import INK, Choice, Explorer, Slider, dots, drag_handle,
 from boostbook.figures.palette import BASELINE, PERCENTILE
 from boostbook.studies.click_toy import BEST_RATE, CANDIDATES, OUTLIER, recommended
 from boostbook.studies.ranking import percentile_name
+from boostbook.words import written
 
 GBDT = BoostingRegressor(100, 0.1, max_depth=3, min_samples_leaf=1, max_bins=1000)
 MEMBER = clone(GBDT).set_params(n_estimators=50)
@@ -65,8 +66,8 @@ def draw_recommendation(ax: Axes, scores: Floats, label: str = "recommended x") 
     band = {"color": INK, "alpha": 0.12, "linewidth": 0, "label": label}
     ax.axvspan(low - 0.08, high + 0.08, 0, 0.88, **band)
     ax.plot((low + high) / 2, scores.max() + 0.06, "v", color=INK, markersize=6, zorder=4)
-    place = f"{low:g}" if low == high else f"{low:g} to {high:g}"
-    return f"x = {place} (true rate {click_rate(picks).mean():.2f})".replace("-", "−")
+    place = written(low) if low == high else f"{written(low)} to {written(high)}"
+    return f"x = {place} (true rate {click_rate(picks).mean():.2f})"
 
 
 def draw_comparison(
@@ -144,7 +145,7 @@ def outlier_explorer(
 def in_plain_words(scores: Floats) -> str:
     """The items that a model picks, and how often they are really clicked."""
     picks = recommended(scores)
-    low, high = (f"{x:g}".replace("-", "−") for x in (picks[0], picks[-1]))
+    low, high = written(picks[0]), written(picks[-1])
     items = f"the item at {low}" if low == high else f"the items from {low} to {high}"
     return f"{items}, which {click_rate(picks).mean():.0%} would click"
 

@@ -17,6 +17,7 @@ from boostbook.columns.checks import seed_parameters
 from boostbook.explorer import GREY, INK, Choice, Explorer, Slider
 from boostbook.studies import Split, rmse
 from boostbook.studies.surfaces import SIDE, Surface, predict_stages, tree_counts
+from boostbook.words import written
 
 # Every cell is opaque, so a map looks the same on a light and on a dark page.
 HEIGHT_COLORS = colormaps["viridis"](np.linspace(0.05, 1, 9))
@@ -37,7 +38,7 @@ def colored(values: Floats, levels: Floats, colors: Floats) -> Any:
 
 
 def short(number: float) -> str:
-    return f"{number:z.4g}".replace("-", "−")
+    return written(number, "z.4g")
 
 
 @dataclass

@@ -7,8 +7,7 @@ from boostbook.arrays import Floats
 from boostbook.page import say
 from boostbook.studies.paired import in_words
 from boostbook.surroundings import building_site
-
-VERDICTS = {"helps": "clearly better", "hurts": "clearly worse", "cannot tell": "we cannot tell"}
+from boostbook.words import VERDICTS, capitalized, written
 
 
 def say_agreement(ours: Floats, theirs: Floats, whose: str = "the library's") -> None:
@@ -18,9 +17,8 @@ def say_agreement(ours: Floats, theirs: Floats, whose: str = "the library's") ->
     """
     subject = "With the book's code, our predictions" if building_site() else "Our predictions"
     gap = abs(ours - theirs).max()
-    tiny = f"{gap:.1g}".replace("-", "−")  # a hyphen would let the line break inside the number
     if gap <= 1e-9 * np.abs(theirs).max():
-        say(f"{subject} agree with {whose}: the largest gap is {tiny}.")
+        say(f"{subject} agree with {whose}: the largest gap is {written(gap, '.1g')}.")
     else:
         say(f"{subject} differ from {whose} by up to {gap:.2g}. That is more than rounding.")
 
@@ -28,9 +26,8 @@ def say_agreement(ours: Floats, theirs: Floats, whose: str = "the library's") ->
 def say_changes(changes: pd.DataFrame) -> None:
     """Say what each row of `paired_differences` found, with its 95% interval."""
     for row in changes.itertuples():
-        model = row.model[0].upper() + row.model[1:]
-        change = in_words(row._replace(verdict=VERDICTS.get(row.verdict, row.verdict)))
+        change = in_words(row._replace(verdict=VERDICTS[row.verdict].standing))
         say(
-            f"{model} against {row.against}. The test error changes by {change}. "
+            f"{capitalized(row.model)} against {row.against}. The test error changes by {change}. "
             f"It is lower on {row.wins} of {row.splits} splits."
         )

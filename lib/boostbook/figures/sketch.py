@@ -10,6 +10,7 @@ import numpy as np
 from boostbook.arrays import Floats
 from boostbook.figures.palette import BASELINE, DROPOUT, LINEAR, OTHER, RIDGE, color_of
 from boostbook.page import show_picture
+from boostbook.words import written
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 400, 58, 388, 10, 220  # of the picture, and of its axes
 MOST_POINTS = 20_000
@@ -86,7 +87,7 @@ def ticks(low: float, high: float) -> Floats:
 
 
 def number(value: float) -> str:
-    return f"{value:z.5g}".replace("-", "−")
+    return written(value, "z.5g")
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle") -> str:

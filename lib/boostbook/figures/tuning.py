@@ -18,14 +18,10 @@ from boostbook.figures.palette import BASELINE, CATBOOST, DROPOUT
 from boostbook.figures.ranges import grid_over, span
 from boostbook.studies.paired import in_words, paired_differences
 from boostbook.studies.tuning import replay_searches
+from boostbook.words import VERDICTS, signed
 
 STOPPED = "best"
-STANDINGS = {"helps": "ahead", "hurts": "behind", "cannot tell": "too close to call"}
 THINNED = 3  # one search in so many is drawn
-
-
-def signed(number: float) -> str:
-    return f"{number:+z.1f}%".replace("-", "−")
 
 
 def counts_up_to(most: int, n_stops: int) -> list[int]:
@@ -144,8 +140,8 @@ def search_luck(misses: Sequence[Floats]) -> Explorer:
             ax.axhline(0, color=INK, linewidth=1)
         seems, is_better = (winners < 0).mean(axis=0)
         return (
-            f"The winner promises {signed(promised[candidates - 1])} and delivers "
-            f"{signed(delivered[candidates - 1])}. It seems to beat the untuned booster in "
+            f"The winner promises {signed(promised[candidates - 1])}% and delivers "
+            f"{signed(delivered[candidates - 1])}%. It seems to beat the untuned booster in "
             f"{seems:.0%} of searches, and does in {is_better:.0%}."
         )
 
@@ -165,7 +161,7 @@ def step_by_step(results: pd.DataFrame, rival: str) -> Explorer:
     steps = [name for name in results["model"].unique() if name != rival]
     tables = list(results["problem"].unique())
     standings = paired_differences(results, rival).set_index(["problem", "model"])
-    standings = standings.replace({"verdict": STANDINGS})
+    standings["verdict"] = [VERDICTS[verdict].standing for verdict in standings["verdict"]]
     before = {later: earlier for earlier, later in pairwise(steps)}
     changes = paired_differences(results, before)
     errors = results.pivot(index=["problem", "split"], columns="model", values="error")

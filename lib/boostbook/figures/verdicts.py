@@ -4,19 +4,7 @@ import pandas as pd
 
 from boostbook.page import say, show_table
 from boostbook.studies.paired import in_words
-
-PHRASES = {
-    "helps": "it helps",
-    "hurts": "it hurts",
-    "too small to matter": "the change is too small to matter",
-    "cannot tell": "we cannot tell",
-}
-
-
-def listed(names: list[str]) -> str:
-    """Names as in a sentence: "a, b and c"."""
-    last = ", and " if any(" and " in name for name in names) else " and "
-    return last.join(filter(None, [", ".join(names[:-1]), names[-1]]))
+from boostbook.words import VERDICTS, capitalized, listed
 
 
 def as_name(problem: str) -> str:
@@ -46,12 +34,11 @@ def say_verdicts(differences: pd.DataFrame) -> None:
     for _, rows in differences.groupby(["model", "against"], sort=False):
         problems = rows["problem"].map(as_name)
         clauses = [
-            f"{phrase} on {listed(list(problems[rows['verdict'] == verdict]))}"
-            for verdict, phrase in PHRASES.items()
+            f"{phrases.clause} on {listed(list(problems[rows['verdict'] == verdict]))}"
+            for verdict, phrases in VERDICTS.items()
             if verdict in set(rows["verdict"])
         ]
-        name = contrast_names(rows).iloc[0]
-        say(f"{name[0].upper()}{name[1:]}: {'; '.join(clauses)}.")
+        say(f"{capitalized(contrast_names(rows).iloc[0])}: {'; '.join(clauses)}.")
 
 
 def gains_in_words(differences: pd.DataFrame) -> str:

@@ -21,12 +21,9 @@ from boostbook.scratch import Rows, Tree, grow
 from boostbook.studies import rmse
 from boostbook.studies.exposure import AGES, TARGETS, RateModel
 from boostbook.studies.shapes import SHAPES, GrowingTree, Node, gain_of
+from boostbook.words import signed
 
 COLUMNS = ["east", "north"]
-
-
-def signed(value: float, digits: int = 1) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
 
 
 def parabola(y: Ints) -> Explorer:

@@ -12,6 +12,7 @@ from boostbook.arrays import Floats, Records
 from boostbook.columns.labels import UNSEEN
 from boostbook.forest import Model
 from boostbook.trees.tree import Tree, goes_right
+from boostbook.words import listed, written
 
 MOST_LEVELS, MOST_LINES = 12, 8  # listed in one box; the rest are counted
 DAY = 86_400  # seconds, in which dates and durations are read
@@ -21,7 +22,7 @@ def number_text(value: float, digits: int = 3, sign: str = "-") -> str:
     """So many significant digits, but all those before the point: 20240131 may be a date."""
     if 1 <= abs(value) < 1e15:
         digits = max(digits, len(str(int(abs(value)))))
-    return f"{value:{sign}z.{digits}g}".replace("-", "−")
+    return written(value, f"{sign}z.{digits}g")
 
 
 def threshold_text(threshold: float, neighbours: Iterable[float]) -> str:
@@ -114,11 +115,11 @@ class Wording:
         right = self._goes_right(node, source, codes)
         lists_right = 0 < right.sum() < (~right).sum() or right.all()
         own = None if self.row is None else self.row[source]
-        listed = sorted(codes[right == lists_right], key=lambda code: code != own)
-        words = ["a gap" if labels[code] is None else one_line(labels[code]) for code in listed]
+        named = sorted(codes[right == lists_right], key=lambda code: code != own)
+        words = ["a gap" if labels[code] is None else one_line(labels[code]) for code in named]
         if len(words) > MOST_LEVELS:
             words[MOST_LEVELS - 1 :] = [f"{len(words) - MOST_LEVELS + 1:,} more"]
-        test = " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+        test = listed(words, "or")
         yes, no = "yes", "no"
         has_one_path = source not in self.model.stand_ins.columns or own == UNSEEN
         if has_one_path and self._goes_right(node, source, [UNSEEN])[0] == lists_right:

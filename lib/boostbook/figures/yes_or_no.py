@@ -24,6 +24,7 @@ from boostbook.page import say
 from boostbook.studies.mailing import Mailing, calibration, corrected
 from boostbook.studies.paired import in_words, paired_differences
 from boostbook.studies.problems import Split
+from boostbook.words import signed, written
 
 TREE_COUNTS = [0, 1, 2, 3, 5, 8, 12, 20, 50, 100, 300]
 CLASS_COLORS, CLASS_MARKERS, CLASS_NAMES = [BASELINE, PERCENTILE, LINEAR], "os^", "ABC"
@@ -113,7 +114,7 @@ def share_it_out(model: Any, X: Floats, y: Ints, truth: Callable[[Floats], Float
         bars.set_xticks(range(3), list(CLASS_NAMES))
         bars.set(xlabel="mast", ylabel="probability at the ring", ylim=(0, 1.03))
         scores = np.log(here) - np.log(here).mean()
-        listed = ", ".join(f"{score:+z.1f}" for score in scores).replace("-", "−")
+        listed = ", ".join(map(signed, scores))
         return f"Centred scores: {listed}. Trees: {3 * rounds}."
 
     return Explorer(
@@ -169,9 +170,10 @@ def choose_a_threshold(
             drag_handle(ax, "threshold", threshold, height)
         return (
             f"Letters: {chosen.sum():,}. They reach {y[chosen].sum()} of {y.sum()} buyers. "
-            f"Profit: {profit * len(y) / 1000:z,.0f}, or {profit:z,.0f} per 1,000 customers. "
+            f"Profit: {written(profit * len(y) / 1000, 'z,.0f')}, "
+            f"or {written(profit, 'z,.0f')} per 1,000 customers. "
             f"Accuracy: {np.mean(chosen == y):.1%}."
-        ).replace("-", "−")
+        )
 
     return Explorer(
         draw,

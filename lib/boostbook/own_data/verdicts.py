@@ -7,19 +7,14 @@ from boostbook.own_data.table import Table
 from boostbook.studies import paired_differences
 from boostbook.studies.ranking import percentile_name
 from boostbook.studies.trial import MARGIN
+from boostbook.words import VERDICTS, capitalized, change_text, written
 
 SUSPICIOUS_GAIN = 80  # percent of the error, removed by one column
-FINDINGS = {
-    "helps": "Better than {}",
-    "too small to matter": f"Within {MARGIN:g}% of {{}}",
-    "hurts": "Worse than {}",
-    "cannot tell": "Cannot be told from {} on these splits",
-}
 
 
 def amount(value: float, sign: str = "") -> str:
     """Three digits or so, whatever the target's scale."""
-    return f"{value:{sign},.0f}" if abs(value) >= 100 else f"{value:{sign}.3g}"
+    return written(value, f"{sign},.0f" if abs(value) >= 100 else f"{sign}.3g")
 
 
 def leak_verdict(gains: pd.DataFrame) -> str:
@@ -40,8 +35,8 @@ def trial_verdict(differences: pd.DataFrame) -> str:
     control = differences["against"].iloc[0].replace("baseline", "the baseline")
     models = differences.groupby("verdict")["model"].agg(", ".join)
     return " ".join(
-        f"{words.format(control)}: {models[verdict]}."
-        for verdict, words in FINDINGS.items()
+        f"{capitalized(phrases.comparison.removeprefix('is '))} {control}: {models[verdict]}."
+        for verdict, phrases in VERDICTS.items()
         if verdict in models
     )
 
@@ -58,7 +53,7 @@ def choose_model(results: pd.DataFrame) -> tuple[str, str]:
         choice = best.model
         reason = (
             f"We choose {choice}: its error differs from the baseline's by "
-            f"{best.difference:+.1f}% (95% interval {best.low:+.1f}% to {best.high:+.1f}%)."
+            f"{change_text(best.difference, best.low, best.high)}, with its 95% interval."
         )
     errors = results.groupby("model")["error"].mean()
     return choice, (
@@ -79,11 +74,7 @@ def safe_bet_verdict(
     else:
         words = f"The top {k} by the {name} have a mean '{table.y.name}' of {top}"
         words += f", against {everyone} for all test rows."
-    outcomes = {
-        "helps": "is better than",
-        "hurts": "is worse than",
-        "too small to matter": "equals",
-        "cannot tell": "cannot be told from",
-    }
-    comparisons = [f"{outcomes[row.verdict]} the {row.against}'s" for row in rivals.itertuples()]
+    comparisons = [
+        f"{VERDICTS[row.verdict].comparison} the {row.against}'s" for row in rivals.itertuples()
+    ]
     return f"{words} That {' and '.join(comparisons)}."

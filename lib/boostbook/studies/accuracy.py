@@ -9,9 +9,10 @@ import pandas as pd
 from boostbook.datasets import load_california
 from boostbook.neighbours import NeighbourColumns
 from boostbook.recipe import MOST_TREES, PATIENCE
+from boostbook.studies.error import rmse
 from boostbook.studies.peers import CatBoost
 from boostbook.studies.problems import Problem, Split, table_problem
-from boostbook.studies.runner import prediction_error, rmse, run_study
+from boostbook.studies.runner import prediction_error, run_study
 
 TUNING_SPLIT = 0  # both models were tuned on this split's validation rows
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from boostbook.arrays import Floats
-from boostbook.studies.runner import rmse
+from boostbook.studies.error import rmse
 
 REPEATS = 3
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from boostbook.arrays import Floats
+from boostbook.words import change_text, verdict
 
 
 def half_widths(differences: Floats, overlap: float, level: float = 0.95) -> Floats:
@@ -29,21 +30,9 @@ def interval(differences: Floats, overlap: float, level: float = 0.95) -> tuple[
     return float(np.mean(differences) - half), float(np.mean(differences) + half)
 
 
-def verdict(low: float, high: float, margin: float) -> str:
-    """Judge an interval for a change in error. Changes within ±`margin` are too small to matter."""
-    if -margin <= low and high <= margin:
-        return "too small to matter"
-    if high < 0:
-        return "helps"
-    return "hurts" if low > 0 else "cannot tell"
-
-
 def in_words(row: Any, unit: str = "%", digits: int = 1) -> str:
     """A row of `paired_differences`, such as "−1.2% (−2.0 to −0.4): helps"."""
-    difference, low, high = (
-        f"{number:+.{digits}f}".replace("-", "−") for number in (row.difference, row.low, row.high)
-    )
-    return f"{difference}{unit} ({low} to {high}): {row.verdict}"
+    return f"{change_text(row.difference, row.low, row.high, unit, digits)}: {row.verdict}"
 
 
 def _pair_up(part: pd.DataFrame, metric: str, models: list[str], problem: object) -> pd.DataFrame:

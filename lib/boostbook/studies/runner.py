@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,18 +11,15 @@ from joblib import Parallel, delayed, parallel_config
 from sklearn.base import clone
 from sklearn.metrics import log_loss
 from sklearn.utils.validation import has_fit_parameter
-from tqdm.auto import tqdm
 
 from boostbook.columns.checks import seed_parameters
+from boostbook.progress import progress_bar
+from boostbook.studies.error import rmse
 from boostbook.studies.problems import Problem, Split
+from boostbook.studies.records import record
 from boostbook.surroundings import building_site
 
 Measure = Callable[[Any, Split], dict[str, Any] | list[dict[str, Any]]]
-
-
-def rmse(y: Any, prediction: Any) -> float:
-    """The root of the mean squared error."""
-    return float(np.sqrt(np.mean((np.asarray(y) - prediction) ** 2)))
 
 
 def prediction_error(model: Any, split: Split) -> dict[str, Any]:
@@ -43,7 +40,15 @@ def fit_on(model: Any, split: Split, seed: int) -> Any:
     return model.fit(split.X_train, split.y_train)
 
 
-def _trial(problem: Problem, seed: int, name: str, model: Any, measure: Measure) -> list[dict]:
+class Trial(NamedTuple):
+    problem: Problem
+    seed: int
+    name: str
+    model: Any
+
+
+def _rows_of(trial: Trial, measure: Measure) -> list[dict]:
+    problem, seed, name, model = trial
     split = problem.split(seed)
     with parallel_config(n_jobs=1):  # so that times compare, whichever models would use threads
         started = perf_counter()
@@ -90,11 +95,20 @@ def run_study(
     problems = [problems] if isinstance(problems, Problem) else problems
     seeds = range(splits) if isinstance(splits, int | np.integer) else splits
     trials = [
-        delayed(_trial)(problem, seed, name, model, measure)
+        Trial(problem, seed, name, model)
         for problem, seed, (name, model) in product(problems, seeds, models.items())
     ]
     if not trials:
         raise ValueError("A study needs at least one of each: problems, models and splits.")
-    finished = Parallel(n_jobs, return_as="generator")(trials)
-    watched = tqdm(finished, total=len(trials), unit="fit", leave=False, disable=building_site())
+    results = run_trials(trials, measure, n_jobs)
+    record(trials, results)
+    return results
+
+
+def run_trials(trials: list[Trial], measure: Measure, n_jobs: int) -> pd.DataFrame:
+    jobs = [delayed(_rows_of)(trial, measure) for trial in trials]
+    finished = Parallel(n_jobs, return_as="generator")(jobs)
+    watched = progress_bar(
+        finished, total=len(trials), unit="fit", leave=False, disable=building_site()
+    )
     return pd.DataFrame([row for rows in watched for row in rows])

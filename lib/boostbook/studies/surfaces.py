@@ -8,8 +8,8 @@ import numpy as np
 
 from boostbook import BoostingRegressor, PercentileBaggingRegressor
 from boostbook.arrays import Floats
+from boostbook.studies.error import rmse
 from boostbook.studies.problems import Problem, Split
-from boostbook.studies.runner import rmse
 
 TREE_COUNTS = (0, 1, 2, 3, 5, 8, 12, 20, 35, 60, 100)
 SIDE = 60  # a map has this many cells along each axis
