@@ -39,6 +39,12 @@ class Firefox:
         assert outcome["type"] == "success", outcome
         return outcome["result"].get("value")
 
+    def choose_file(self, selector, path):
+        locator = {"type": "css", "value": selector}
+        found = self.send("browsingContext.locateNodes", context=self.context, locator=locator)
+        element = {"sharedId": found["nodes"][0]["sharedId"]}
+        self.send("input.setFiles", context=self.context, element=element, files=[str(path)])
+
     def press(self, key):
         strokes = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]
         keyboard = {"type": "key", "id": "keyboard", "actions": strokes}

@@ -1,4 +1,4 @@
-"""A short visit in Firefox: a slider, an exercise and a download."""
+"""Short visits in Firefox: a slider, marks, downloads, and work that moves."""
 
 import json
 import shutil
@@ -11,6 +11,32 @@ from firefox import eventually, launch
 
 CHAPTER = ROOT / "book" / "01-baseline.ipynb"
 ARROW_RIGHT = "\ue014"
+
+
+STATUS = "$('.tag_exercise [role=status]')?.textContent"
+
+
+def run_exercise(tab, code):
+    editor = "$('.tag_exercise .cm-content')"
+    eventually(lambda: tab.evaluate(f"{editor} !== null"))
+    tab.evaluate(f"""{{
+      const paste = new ClipboardEvent('paste', {{bubbles: true, cancelable: true}});
+      const text = {json.dumps(code)};
+      Object.defineProperty(paste, 'clipboardData', {{value: {{getData: () => text}}}});
+      {editor}.focus();
+      {editor}.dispatchEvent(new KeyboardEvent('keydown', {{key: 'a', ctrlKey: true}}));
+      {editor}.dispatchEvent(paste);
+      $('.tag_exercise .bb-go').click();
+    }}""")
+    eventually(lambda: tab.evaluate("$('.tag_exercise .bb-go').textContent") == "Run")
+    return tab.evaluate(STATUS)
+
+
+def bring_in(tab, path):
+    status = "$('.bb-transfer [role=status]').textContent"
+    tab.evaluate(f"{status} = ''")
+    tab.choose_file(".bb-transfer input", path)
+    return eventually(lambda: tab.evaluate(status))
 
 
 @pytest.mark.usefixtures("runtime")
@@ -27,21 +53,22 @@ def test_firefox(firefox, site, served, tmp_path, from_file):
         eventually(lambda: tab.evaluate(picture) != before)
 
         exercise = next(exercises(nbformat.read(CHAPTER, 4).cells))
-        editor, output = "$('.tag_exercise .cm-content')", "$('.tag_exercise .bb-output')"
-        eventually(lambda: tab.evaluate(f"{editor} !== null"))
-        tab.evaluate(f"""{{
-          const paste = new ClipboardEvent('paste', {{bubbles: true, cancelable: true}});
-          const text = {json.dumps(exercise.answered(exercise.solution))};
-          Object.defineProperty(paste, 'clipboardData', {{value: {{getData: () => text}}}});
-          {editor}.focus();
-          {editor}.dispatchEvent(new KeyboardEvent('keydown', {{key: 'a', ctrlKey: true}}));
-          {editor}.dispatchEvent(paste);
-          $('.tag_exercise .bb-go').click();
-        }}""")
-        eventually(lambda: tab.evaluate("$('.tag_exercise .bb-go').textContent") == "Run")
-        assert tab.evaluate(f"{output}.textContent").startswith("Correct.")
+        assert run_exercise(tab, "print('Correct.')") == "Not solved by this code."
+        assert run_exercise(tab, f"{exercise.solution}\nprint('more')") == "Solved."
+        run_exercise(tab, "broken = 1")
         tab.goto(address)
-        eventually(lambda: "Solved." in tab.evaluate("$('.tag_exercise').textContent"))
+        assert eventually(lambda: tab.evaluate(STATUS)) == "Solved earlier."
+
+        tab.evaluate("$('.bb-transfer button').click()")
+        work, damaged = tmp_path / "boostbook-work.json", tmp_path / "damaged.json"
+        eventually(lambda: work.exists() and work.read_bytes().endswith(b"}"))
+        damaged.write_bytes(work.read_bytes()[:-20])
+        tab.evaluate("localStorage.clear()")
+        tab.goto(address)
+        assert "was not imported" in bring_in(tab, damaged)
+        assert " 0 of " in tab.evaluate("$('.bb-tally').textContent")
+        assert bring_in(tab, work).startswith("Imported.")
+        assert eventually(lambda: tab.evaluate(STATUS)) == "Solved earlier."
 
         tab.evaluate("$('.bb-program a[download]').click()")
         mine = tmp_path / "my_booster.py"
@@ -50,6 +77,12 @@ def test_firefox(firefox, site, served, tmp_path, from_file):
         tab.evaluate("$('.btn-download-source-button').click()")
         saved = tmp_path / CHAPTER.name
         eventually(lambda: saved.exists() and saved.read_bytes() == CHAPTER.read_bytes())
+
+        tab.goto(address.replace(CHAPTER.stem, "intro"))
+        if from_file:  # where each page has a storage of its own
+            bring_in(tab, work)
+        count = f"$('[data-chapter=\"{CHAPTER.stem}\"] .bb-progress').textContent"
+        assert eventually(lambda: tab.evaluate(count)).startswith("1 of ")
 
 
 @pytest.mark.usefixtures("runtime")

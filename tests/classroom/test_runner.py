@@ -47,9 +47,41 @@ def test_a_half_typed_cell_is_blamed_only_by_those_that_need_it():
 
 
 def test_the_verdict_and_a_piece_travel_apart_from_the_output():
-    assert not run("print('Correct.')", [], {}).solved
-    page = run(f"{OTHERWISE['tree']}\nmy.check()\nprint('more')", PROGRAM, {})
-    assert page.solved and page.pieces == {"tree": OTHERWISE["tree"]}
+    for ending in ("my.check()\nprint('more')", "# my.check()"):
+        page = run(f"{OTHERWISE['tree']}\n{ending}", PROGRAM, {}, "my.check()")
+        assert page.solved and page.pieces == {"tree": OTHERWISE["tree"]}
+
+
+CHECKS = above(
+    "import numpy as np",
+    "from boostbook.exercises.baseline import check_log_cosh as check",
+    "from boostbook.exercises.checking import Check",
+)
+RIGHT, WRONG = "def f(y, F): return np.tanh(y - F)\n", "def f(y, F): return y - F\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "solved", "error"),
+    [
+        (RIGHT, True, None),
+        (RIGHT + "check( f )\ncheck(np.subtract)", True, None),
+        (RIGHT + "check(f)\n1 / 0", True, "Line 3: 1 / 0"),
+        (WRONG + "print('Correct.')", False, None),
+        (WRONG + "check(lambda y, F: np.tanh(y - F))", False, None),
+        (WRONG + "check(f)\nCheck(id)(f)", False, None),  # as another exercise's would
+        (WRONG + "Check(id)(f)\ncheck = print", False, None),
+        (RIGHT.replace("f(", "g("), False, "Line 3: check(f)"),
+        ("def f(y, F):", False, "Line 1: def f(y, F):"),
+    ],
+)
+def test_only_the_exercises_own_check_marks_it(source, solved, error):
+    page = run(source, CHECKS, {}, "check(f)")
+    assert (page.solved, page.error and page.error.splitlines()[0]) == (solved, error)
+
+
+def test_a_cell_without_its_check_line_still_shows_its_last_value(capsys):
+    assert run(RIGHT + "6 * 7", CHECKS, {}, "check(f)").solved
+    assert capsys.readouterr().out.startswith("42\n")
 
 
 def test_a_saved_piece_runs_unless_it_no_longer_passes(capsys):

@@ -20,17 +20,18 @@ def described(cells: list[Any]) -> list[dict[str, Any]]:
     """What the page's script needs to know of each cell that runs there.
 
     A reader's work is stored under the first name that the cell defines, which outlasts a change
-    to the cell's code or place.
+    to the cell's code or place. Only an exercise has a `check`: its last statement.
     """
     found: dict[str, dict[str, Any]] = {}
     for cell in filter(kind_of, cells):
         first = re.search(r"^(?:def|class) (\w+)|^(\w+)[\w, ]* = ", cell.source, re.MULTILINE)
         name = first[1] or first[2] if first else "cell"
-        piece = stages_of(cells)[-1] if cell.source.endswith(CHECK_PIECE) else None
+        check = ast.unparse(ast.parse(cell.source).body[-1]) if kind_of(cell) == "exercise" else ""
+        piece = stages_of(cells)[-1] if check == CHECK_PIECE else None
         name = "your piece" if piece else name
         while name in found:
             name += "+"
-        found[name] = {"kind": kind_of(cell), "name": name, "piece": piece, "source": cell.source}
+        found[name] = {"check": check, "name": name, "piece": piece, "source": cell.source}
     return [*found.values()]
 
 

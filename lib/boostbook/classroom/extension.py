@@ -17,8 +17,8 @@ from boostbook.classroom.library import sources
 from boostbook.classroom.runtime import runtime_folder
 
 HERE = Path(__file__).parent
-SCRIPTS = ["store", "migration", "progress", "questions", "python", "program", "outputs", "cells"]
-SCRIPTS += ["leftovers", "downloads"]
+SCRIPTS = ["store", "migration", "work", "transfer", "progress", "questions", "python", "program"]
+SCRIPTS += ["outputs", "cells", "leftovers", "downloads"]
 ELSEWHERE = (
     '<p class="bb-sentence">This page cannot run code. To try your answer, '
     '<a href="{root}book/run-it-yourself.html">run the chapter in JupyterLab</a>.</p>'

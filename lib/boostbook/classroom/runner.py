@@ -11,6 +11,7 @@ from io import StringIO
 from typing import Any
 
 from boostbook import surroundings
+from boostbook.exercises.checking import CORRECT
 from boostbook.names import Names, names_in, needed
 from boostbook.surroundings import Page
 
@@ -25,28 +26,43 @@ def run_json(job: str) -> str:
     return json.dumps(asdict(run(**json.loads(job))))
 
 
-def run(source: str, earlier: list[Cell], pieces: dict[str, str]) -> Page:
+def run(source: str, earlier: list[Cell], pieces: dict[str, str], check: str = "") -> Page:
     """Print what the cell prints, then its last value.
 
     Every run starts afresh, so the result depends only on the page's code and the reader's pieces.
+    An exercise is marked by its `check` statement alone, which runs last if the cell has lost it.
     """
     names: dict[str, Any] = {"__name__": "__main__"}
     page = surroundings.page = Page(pieces)
     try:
-        page.ran = needed(names_in(source), [*map(_names_of, earlier)])
+        _statements(source, OWN)  # so that a syntax error is never found in the check's line
+        page.ran = needed(names_in(f"{source}\n{check}"), [*map(_names_of, earlier)])
         for position in page.ran:
             page.blamed = position
             with redirect_stdout(StringIO()):
-                _execute(earlier[position]["code"], ABOVE.format(position), names)
-        page.blamed, page.pictures, page.solved = None, [], False
-        if (value := _execute(source, OWN, names)) is not None:
-            print(repr(value))
+                filename = ABOVE.format(position)
+                for statement in _statements(earlier[position]["code"], filename):
+                    _execute(statement, filename, names)
+        page.blamed, page.pictures = None, []
+        _run_own(source, check, names, page)
     except BaseException as error:  # exit() too
-        page.error, page.solved = explain(error), False
+        page.error = explain(error)
     finally:
         surroundings.page = None
         sys.stdout.flush()
     return page
+
+
+def _run_own(source: str, check: str, names: dict[str, Any], page: Page) -> None:
+    typed = [*map(ast.unparse, _statements(source, OWN))]
+    whole = source if check in typed else f"{source}\n{check}"
+    for number, statement in enumerate(_statements(whole, OWN), start=1):
+        page.verdict = ""
+        value = _execute(statement, OWN, names)
+        if ast.unparse(statement) == check:
+            page.solved = page.verdict == CORRECT
+        if number == len(typed) and value is not None:
+            print(repr(value))
 
 
 def _names_of(cell: Cell) -> Names:
@@ -80,11 +96,13 @@ def _place(filename: str) -> str | None:
     return " of a cell above" if filename.startswith("<cell above") else None
 
 
-def _execute(source: str, filename: str, names: dict[str, Any]) -> Any:
-    """Run code, and return the value of its last statement if that is an expression."""
+def _statements(source: str, filename: str) -> list[ast.stmt]:
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    module = ast.parse(source, filename)
-    last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
-    exec(compile(module, filename, "exec"), names)
-    if isinstance(last, ast.Expr):
-        return eval(compile(ast.Expression(last.value), filename, "eval"), names)
+    return ast.parse(source, filename).body
+
+
+def _execute(statement: ast.stmt, filename: str, names: dict[str, Any]) -> Any:
+    """Run a statement, and return its value if it is an expression."""
+    if isinstance(statement, ast.Expr):
+        return eval(compile(ast.Expression(statement.value), filename, "eval"), names)
+    exec(compile(ast.Module([statement], []), filename, "exec"), names)

@@ -10,16 +10,16 @@ document.addEventListener("DOMContentLoaded", async () => {
   const { cells, imports, editorScript, scripts } = described;
   const elements = document.querySelectorAll(".cell:is(.tag_exercise, .tag_runnable)");
   const editors = [];
-  const checks = []; // for each cell, what marks its output if the code behind it has changed
+  const markers = []; // for each cell, what marks its output if the code behind it has changed
   let markOutputs = () => {};
-  const markAll = () => [markOutputs, ...checks].forEach((mark) => mark());
+  const markAll = () => [markOutputs, ...markers].forEach((mark) => mark());
 
   /** Opens a cell above, and returns a link that leads to it. */
   function pointTo(index) {
-    const { name, kind } = cells[index];
+    const { name, check } = cells[index];
     elements[index].querySelector("details")?.setAttribute("open", "");
     const link = Object.assign(document.createElement("button"), { type: "button", className: "bb-blame" });
-    link.textContent = `The fault is in the ${kind === "exercise" ? "exercise" : "cell"} above that defines ${name}. Go there.`;
+    link.textContent = `The fault is in the ${check ? "exercise" : "cell"} above that defines ${name}. Go there.`;
     link.addEventListener("click", () => elements[index].querySelector(".cm-content").focus());
     return link;
   }
@@ -38,7 +38,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     </div>
     <div class="bb-output" aria-live="polite"></div>`;
 
-  function setUp({ kind, name, piece, source }, index) {
+  function setUp({ check, name, piece, source }, index) {
     const key = `cell/${store.page}/${name}`;
     const element = elements[index];
     const panel = Object.assign(document.createElement("div"), { innerHTML: PANEL });
@@ -66,7 +66,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     function job() {
       const above = cells.slice(0, index).map((cell, n) => ({ code: editors[n].code, source: cell.source }));
       const earlier = [...imports.map((line) => ({ code: line, source: line })), ...above];
-      return { source: editor.code, earlier, pieces: book.pieces() };
+      return { source: editor.code, earlier, pieces: book.pieces(), check };
     }
 
     /** Of a job, only its own code, the cells above that it ran, and the pieces if it used any. */
@@ -75,14 +75,21 @@ document.addEventListener("DOMContentLoaded", async () => {
       return JSON.stringify([own, ran.map((position) => earlier[position].code), usesProgram && pieces]);
     }
 
-    checks.push(() => {
+    /** Credit outlasts the code that earned it, but then says so. */
+    function credit(isOfThisCode = store.get(key).passed === editor.code) {
+      if (!store.get(key).solved) return "";
+      return isOfThisCode ? "Solved." : "Solved earlier.";
+    }
+    const tell = (...sentences) => (status.textContent = sentences.join(" ").trim());
+
+    markers.push(() => {
       const isOutdated = Boolean(ranWith) && essence(job(), ranWith.ran) !== ranWith.essence;
       output.classList.toggle("bb-outdated", isOutdated);
-      if (isOutdated) status.textContent = "The code has changed since this run.";
+      if (isOutdated) tell("The code has changed since this run.", credit(false));
     });
 
     function edited() {
-      if (!running) status.textContent = "";
+      if (!running) tell(credit());
       markAll();
       printed?.classList.toggle("bb-superseded", editor.code !== source || output.hasChildNodes());
       if (editor.code === (store.get(key).code ?? source)) return;
@@ -90,14 +97,12 @@ document.addEventListener("DOMContentLoaded", async () => {
     }
 
     function restore() {
-      const { code = source, original, solved } = store.get(key);
+      const { code = source, original } = store.get(key);
       if (code !== editor.code) editor.code = code;
       if (code !== source) printed?.classList.add("bb-superseded");
-      if (kind === "exercise") book.mark(key, Boolean(solved));
       if (running || ranWith) return;
       const changed = code !== source && original !== source;
-      if (changed) status.textContent = "The book has changed this cell. Reset shows the new one.";
-      else status.textContent = solved ? "Solved." : "";
+      tell(changed ? "The book has changed this cell. Reset shows the new one." : "", credit());
     }
 
     function clear() {
@@ -108,21 +113,19 @@ document.addEventListener("DOMContentLoaded", async () => {
 
     function finish(sent, ending) {
       const { error, blamed, pictures, ran, solved } = ending;
-      const correct = kind === "exercise" && solved;
       output.append(...pictures.map(picture));
-      if (error) status.textContent = "Ended with an error.";
-      else if (correct) status.textContent = "Solved.";
+      if (solved) tell("Solved.", error ? "A later line ended with an error." : "");
+      else if (error) tell("Ended with an error.", credit(false));
+      else if (check) tell("Not solved by this code.", credit(false));
       else status.textContent = output.hasChildNodes() ? "Done." : "Done. It printed nothing.";
       if (error) output.append(error);
       if (blamed >= imports.length && blamed !== null) output.append(pointTo(blamed - imports.length));
-      if (error || kind === "exercise") output.classList.add(correct ? "bb-right" : "bb-wrong");
-      if (correct) {
-        save({ solved: true });
-        book.mark(key, true);
-      }
+      if (error || check) output.classList.add(solved ? "bb-right" : "bb-wrong");
+      if (solved) save({ solved, passed: sent.source });
+      else if (store.get(key).passed === sent.source) save({ passed: undefined });
       book.keepPieces(sent.pieces, ending);
       ranWith = { ran, essence: essence({ ...sent, pieces: book.pieces() }, ran) };
-      markAll();
+      store.announce();
     }
 
     async function run() {

@@ -1,21 +1,32 @@
-// Shows code that the reader saved in a cell which this edition no longer has.
+// Shows the reader's code that no editor holds: its cell has gone, or an import took its place.
 "use strict";
 
 document.addEventListener("DOMContentLoaded", () => {
   const { store } = window.boostbook;
   const data = document.getElementById("bb-cells");
   if (!data) return;
-  const present = JSON.parse(data.textContent).cells.map(({ name }) => name);
-  const box = Object.assign(document.createElement("details"), { className: "bb-leftovers mathjax_ignore" });
+  const { cells } = JSON.parse(data.textContent);
+  const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  const keysUnder = (start) => store.namesUnder(start).map((name) => start + name);
 
-  function draw() {
-    const gone = store.namesUnder(`cell/${store.page}/`).filter((name) => !present.includes(name));
-    const texts = gone.map((name) => store.get(`cell/${store.page}/${name}`).code).filter(Boolean);
-    const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
-    const summary = make("summary", "Your code from cells that this chapter no longer has");
-    box.replaceChildren(summary, ...texts.map((text) => make("pre", text)));
-    if (texts.length) document.querySelector(".bd-article > section").append(box);
+  function keepBox(title, findTexts) {
+    const box = Object.assign(document.createElement("details"), { className: "bb-leftovers mathjax_ignore" });
+    const draw = () => {
+      const texts = findTexts().filter(Boolean);
+      box.replaceChildren(make("summary", title), ...texts.map((text) => make("pre", text)));
+      if (texts.length && !box.isConnected) document.querySelector(".bd-article > section").append(box);
+    };
+    store.watch(draw);
+    draw();
   }
-  store.watch(draw);
-  draw();
+
+  keepBox("Your code from cells that this chapter no longer has", () => {
+    const present = cells.map(({ name }) => `cell/${store.page}/${name}`);
+    const gone = keysUnder(`cell/${store.page}/`).filter((key) => !present.includes(key));
+    return gone.map((key) => store.get(key).code);
+  });
+  keepBox("Your code that an import replaced", () => {
+    const pieces = cells.filter(({ piece }) => piece).map(({ piece }) => `replaced/piece/${piece}`);
+    return [...keysUnder(`replaced/cell/${store.page}/`), ...pieces].flatMap((key) => store.get(key).codes);
+  });
 });

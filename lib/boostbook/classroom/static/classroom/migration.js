@@ -6,11 +6,10 @@
 
   function copy(storage) {
     for (const [oldKey, text] of Object.entries(storage)) {
-      const [, kind, page, rest] = oldKey.match(/^boostbook\/1\/(\w+)\/([^/]+)(.*)/s) ?? [];
+      const [, kind, page, rest] = oldKey.match(/^boostbook\/1\/(cell|question)\/([^/]+)(.*)/s) ?? [];
       const key = kind && `${kind}/${page === "shared" ? "a-tree" : store.nameOf(page)}${rest}`;
       try {
-        const isFree = kind === "progress" ? !store.get(key).done : !Object.keys(store.get(key)).length;
-        if (key && isFree) store.set(key, JSON.parse(text));
+        if (key && !Object.keys(store.get(key)).length) store.set(key, JSON.parse(text));
       } catch {
         // A damaged value held nothing that format 1 could read either.
       }

@@ -16,7 +16,6 @@
     const changed = Object.keys(pieces).filter((stage) => pieces[stage] !== sent[stage]);
     for (const stage of failing) store.set(`piece/${stage}`, { code: sent[stage], fails: true });
     for (const stage of changed) store.set(`piece/${stage}`, { code: pieces[stage] });
-    if (failing.length || changed.length) store.announce();
   };
 
   function setUp(panel) {

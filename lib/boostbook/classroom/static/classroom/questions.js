@@ -2,10 +2,9 @@
 "use strict";
 
 document.addEventListener("DOMContentLoaded", () => {
-  const { store, mark } = window.boostbook;
+  const { store, pageTasks } = window.boostbook;
   const labelOf = (choice) => choice.querySelector("summary").textContent;
-  const isRight = (choice) => choice.querySelector("summary + p > strong").textContent === "Right.";
-  const keys = new Set();
+  const questions = pageTasks().filter(({ kind }) => kind === "question");
 
   function gather(first) {
     const choices = [first];
@@ -15,10 +14,9 @@ document.addEventListener("DOMContentLoaded", () => {
     return choices;
   }
 
-  function setUp(choices) {
-    let key = `question/${store.page}/${choices.map(labelOf).sort().join("|")}`;
-    while (keys.has(key)) key += "+"; // two questions with the same choices
-    keys.add(key);
+  function setUp(choices, index) {
+    const { name, right } = questions[index];
+    const key = `question/${store.page}/${name}`;
     const tried = () => store.get(key).tried ?? [];
 
     const footer = Object.assign(document.createElement("div"), { className: "bb-marking" });
@@ -29,27 +27,26 @@ document.addEventListener("DOMContentLoaded", () => {
     function draw() {
       const labels = tried();
       for (const choice of choices) {
-        const verdict = isRight(choice) ? "right" : "wrong";
+        const verdict = labelOf(choice) === right ? "right" : "wrong";
         choice.dataset.mark = labels.includes(labelOf(choice)) ? verdict : "";
       }
-      const misses = labels.indexOf(labelOf(choices.find(isRight)));
+      const misses = labels.indexOf(right);
       if (misses >= 0) status.textContent = misses ? `Right, on try ${misses + 1}.` : "Right first time.";
       else status.textContent = labels.length ? "Not that one. Try another." : "Choose an answer.";
       reset.hidden = !labels.length;
-      mark(key, misses >= 0);
     }
 
     for (const choice of choices) {
       choice.querySelector("summary").addEventListener("click", () => {
         store.set(key, { tried: [...new Set([...tried(), labelOf(choice)])] });
-        draw();
+        store.announce();
       });
     }
     reset.addEventListener("click", () => {
       store.set(key, {});
       for (const choice of choices) choice.open = false;
       choices[0].querySelector("summary").focus();
-      draw();
+      store.announce();
     });
     store.watch(draw);
     draw();

@@ -28,6 +28,23 @@ window.boostbook ??= {};
       }
       return !unsaved.has(key);
     },
+    /** Stores all of a map's values, or else none, and returns which. */
+    setAll(values) {
+      const before = store.everything();
+      const written = [];
+      try {
+        for (const [key, value] of values) {
+          localStorage.setItem(PREFIX + key, JSON.stringify(value));
+          written.push(PREFIX + key);
+        }
+      } catch {
+        for (const key of written) localStorage.removeItem(key);
+        for (const key of written) if (key in before) localStorage.setItem(key, before[key]);
+        return false;
+      }
+      for (const key of values.keys()) unsaved.delete(key);
+      return true;
+    },
     /** The rest of each key that begins in this way. */
     namesUnder(start) {
       const keys = [...Object.keys(store.everything()), ...[...unsaved.keys()].map((key) => PREFIX + key)];
