@@ -83,21 +83,6 @@ def test_a_link_a_reload_and_back_restore_the_state(visit, site):
     assert explorer.evaluate(DRAWING) == start
 
 
-def test_the_projectors_view_fills_the_screen_and_keeps_the_answer_back(visit, site):
-    page = read(visit, site, "intro")
-    explorer = page.locator(".bb-explorer").first
-    caption = explorer.locator(".bb-caption")
-    explorer.get_by_role("button", name="Full screen").click()
-    page.wait_for_function("document.fullscreenElement")
-    assert explorer.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
-    expect(caption).to_be_hidden()
-    explorer.get_by_role("button", name="Show the caption").click()
-    expect(caption).to_be_in_viewport(ratio=1)
-    page.keyboard.press("Escape")
-    expect(explorer.get_by_role("button", name="Full screen", exact=True)).to_be_visible()
-    expect(caption).to_be_visible()
-
-
 def test_without_javascript_the_picture_shows_and_the_controls_say_why_they_rest(visit, site):
     explorer = read(visit, site, "intro", java_script_enabled=False).locator(".bb-explorer").first
     expect(explorer.locator(".bb-panels")).to_be_visible()

@@ -2,13 +2,23 @@
 
 import re
 
+import nbformat
 from playwright.sync_api import expect
 
 from chapters import ROOT
-from lab import run_in_lab
+from lab import TALL, lab_on, run_all, run_in_lab
 from reading import drag
+from small_book import code, write_book
 
 SLOW = 120_000
+STUDY = """from boostbook import BoostingRegressor
+from boostbook.datasets import make_wave
+from boostbook.explorer import Explorer
+from boostbook.studies import run_study, synthetic_problem
+
+run_study(synthetic_problem("wave", make_wave, 50, 50), {"one": BoostingRegressor(3)}, n_jobs=1)
+BoostingRegressor(3, verbose=True).fit(*make_wave())
+Explorer(lambda ax: ax.plot([0, 1], label="rising") and "A caption.", alt="A line")"""
 
 
 def command(page, name, **arguments):
@@ -52,3 +62,23 @@ def test_a_handle_drags_and_a_page_reopened_without_its_kernel_shows_a_still(bro
         expect(still).to_contain_text("Run All Cells")
         expect(still.locator("img").first).to_be_visible()
         expect(still.locator("img").first).to_have_js_property("naturalWidth", 360)
+
+
+def test_a_students_saved_notebook_reads_well_untrusted(browser, tmp_path):
+    write_book(tmp_path, lesson=[code(STUDY)])
+    with lab_on(tmp_path) as address, browser.new_page(viewport=TALL) as page:
+        run_all(page, address("book/lesson.ipynb"))
+        output = page.locator(".jp-Cell-outputArea")
+        expect(output.locator(".bb-panels")).to_be_visible(timeout=SLOW)
+        expect(output.locator("img:visible")).to_have_count(0)
+        command(page, "docmanager:save")
+        saved = nbformat.read(tmp_path / "book" / "lesson.ipynb", 4)
+        assert "widget-view" not in str(saved) and "stderr" not in str(saved.cells[1].outputs)
+
+        saved.cells[0].source = "# Handed in"  # which breaks its signature
+        nbformat.write(saved, tmp_path / "theirs.ipynb")
+        command(page, "application:close-all")
+        command(page, "docmanager:open", path="theirs.ipynb")
+        expect(output.get_by_role("img", name="A line")).to_have_js_property("naturalWidth", 360)
+        expect(output.locator("img:visible")).to_have_count(2)  # with the legend's sample
+        assert output.inner_text().split("]")[-1].split() == ["rising", "A", "caption."]

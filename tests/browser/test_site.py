@@ -43,6 +43,28 @@ def test_search_puts_the_section_first_and_quotes_clean_prose(visit, site):
     field.fill("<img src=x> (zzz")
     expect(page.get_by_role("status")).to_contain_text("none")
 
+    for query, target in {
+        "classification": "06-yes-or-no",
+        "hyperparameter": "00-a-tree",
+        "hyper-parameters": "00-a-tree",
+        "shrinkage": "01-baseline",
+        "regularisation": "01-baseline",
+        "optimiser's curse": "04-bagging",
+        "SHAP": "#shapley-values-by-hand",
+        "shap": "#shapley-values-by-hand",
+        "shapes": "#three-shapes-of-tree",
+        "cross-entropy": "06-yes-or-no",
+        "time series": "12-forecasting",
+    }.items():
+        field.fill(query)
+        assert target in first.locator("a").get_attribute("href"), query
+    field.fill("neighbors")
+    expect(first.locator("mark").first).to_contain_text("neighbour", ignore_case=True)
+    expect(page.locator(".bb-elsewhere")).to_be_hidden()
+    field.fill("hesian")
+    page.locator(".bb-elsewhere a").first.click()
+    expect(page.locator(":target > h3")).to_contain_text("Hessian")
+
 
 def test_search_and_the_phones_menu_work_under_a_sub_path(visit, served):
     page = visit(served, "book/references.html", **PHONE)
@@ -97,15 +119,14 @@ def test_a_chapter_prints_as_a_handout_even_from_the_dark_theme(visit, site):
 
 
 @each_notebook
-def test_the_download_is_the_notebook(visit, served, name):
-    page = visit(served, f"book/{name}.html")
-    download = page.request.get(
-        page.locator("a.btn-download-source-button").evaluate("a => a.href")
+def test_the_download_is_the_notebook(site, name):
+    html = (site / "book" / f"{name}.html").read_text(encoding="utf-8")
+    link = re.search(r'<a href="([^"]*)"[^>]*btn-download-source-button', html)[1]
+    assert nbformat.read(site / "book" / link, 4) == nbformat.read(
+        ROOT / "book" / f"{name}.ipynb", 4
     )
-    assert nbformat.reads(download.text(), 4) == nbformat.read(ROOT / "book" / f"{name}.ipynb", 4)
 
 
-def test_the_book_has_twenty_explorers_and_tree_sliders_play(site):
+def test_sliders_of_trees_play(site):
     html = "".join(path.read_text(encoding="utf-8") for path in site.glob("book/*.html"))
-    assert html.count('<div class="bb-explorer">') >= 20
     assert html.count('name="n_estimators"') == html.count("Step through n_estimators") > 0

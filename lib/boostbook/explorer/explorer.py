@@ -7,8 +7,8 @@ from zlib import crc32
 from IPython.display import HTML, display
 
 from boostbook.explorer.controls import Control
-from boostbook.explorer.jupyter_view import make_widget, show_in_jupyter
-from boostbook.explorer.markup import picture_html, still_html, style_tag
+from boostbook.explorer.jupyter_view import make_widget, show_in_jupyter, show_without_controls
+from boostbook.explorer.markup import picture_html, still_html
 from boostbook.explorer.painter import Painter, Picture
 from boostbook.explorer.site_view import every_position, site_html
 from boostbook.surroundings import building_site
@@ -78,4 +78,4 @@ class Explorer:
             for control in self.controls if self.slow else []:
                 self.painter.paint(self.starts | {control.name: value} for value in control.values)
         else:
-            display(HTML(style_tag() + self.html()))
+            show_without_controls(self.html(), still_html(self.start, self.height, self.alt))

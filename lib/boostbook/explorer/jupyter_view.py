@@ -68,3 +68,18 @@ def show_in_jupyter(widget: Any, still: str) -> None:
             f"<p><em>{RERUN}</em></p></div><script>{drag}</script>"
         )
     )
+
+
+def show_without_controls(picture: str, still: str) -> None:
+    """Show the picture in the theme's colours, or, in an untrusted notebook, the still.
+
+    There Jupyter removes style sheets, and all of a drawing but its text.
+    """
+    key = f"bb-{uuid4().hex}"
+    swap = f".{key} {{ display: block !important }} .{key} + div {{ display: none }}"
+    display(
+        HTML(
+            f'{style_tag()}<style>{swap}</style><div class="{key}" style="display: none">'
+            f'{picture}</div><div class="mathjax_ignore">{still}</div>'
+        )
+    )

@@ -42,13 +42,20 @@ def picture_html(picture: Picture, height: int, alt: str) -> str:
 def still_html(picture: Picture, height: int, alt: str) -> str:
     """The picture as plain images, which Jupyter shows even in an untrusted notebook."""
     *panels, (legend,), (caption,) = picture
-    images = ""
-    for pieces in panels:
-        svg = (
-            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            f'viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" font-size="12" '
-            'font-family="sans-serif" style="--bb-paper: white; background: white">'
-            f"<style>.bb-handle {{ display: none }}</style>{''.join(pieces)}</svg>"
-        )
-        images += f'<img alt="{escape(alt)}" src="data:image/svg+xml,{quote(svg)}">'
+    images = "".join(
+        _image(f'<svg viewBox="0 0 {WIDTH} {height}">{"".join(pieces)}</svg>', WIDTH, alt)
+        for pieces in panels
+    )
+    legend = re.sub("<svg.*?</svg>", lambda sample: _image(sample[0], 24, "") + " ", legend)
     return f'{images}<div class="bb-legend"><div>{legend}</div></div><p>{caption}</p>'
+
+
+def _image(svg: str, width: int, alt: str) -> str:
+    alone = (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width}" font-size="12" font-family="sans-serif" '
+        'style="--bb-paper: white; background: white"'
+    )
+    svg = alone + svg.removeprefix("<svg").removesuffix("</svg>")
+    svg += "<style>.bb-handle { display: none }</style></svg>"
+    return f'<img alt="{escape(alt)}" src="data:image/svg+xml,{quote(svg)}">'

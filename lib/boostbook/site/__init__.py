@@ -48,7 +48,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     os.environ[SITE_VARIABLE] = "1"
     for name in ("execution", "theme", "search", "reference", "moves"):
         app.setup_extension(f"boostbook.site.{name}")
-    for name in ("extension", "downloads"):
+    for name in ("extension", "tasks", "downloads"):
         app.setup_extension(f"boostbook.classroom.{name}")
     app.connect("config-inited", add_static_folders)
     app.connect("html-page-context", drop_thebe, priority=999)

@@ -1,6 +1,7 @@
 """The Sphinx extension that runs the outdated notebooks, side by side, before they are read."""
 
 import os
+import shutil
 import time
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -8,6 +9,7 @@ from threading import Event
 from typing import Any
 
 import nbformat
+import zmq
 from joblib import cpu_count
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -16,6 +18,7 @@ from sphinx.errors import SphinxError
 from sphinx.util.logging import getLogger
 
 from boostbook.site.fingerprints import Fingerprints
+from boostbook.surroundings import RECORD_VARIABLE
 
 MOST_KERNELS = 4  # each holds its own copy of the libraries and the data
 
@@ -44,7 +47,7 @@ class Execution:
         over, timeout, cores = Event(), app.config.nb_execution_timeout, cpu_count() // n_kernels
         with ThreadPoolExecutor(n_kernels) as pool:
             jobs = {
-                pool.submit(execute, path, cores, timeout, over): page
+                pool.submit(execute, path, fresh_record(app, page), cores, timeout, over): page
                 for page, path in notebooks.items()
             }
             try:
@@ -57,7 +60,15 @@ class Execution:
         source[0] = self.executed.pop(page, source[0])
 
 
-def execute(path: Path, cores: int, timeout: int, over: Event) -> str:
+def fresh_record(app: Sphinx, page: str) -> Path:
+    """Where the page keeps its studies: under its fingerprint, so that none is ever read stale."""
+    folder = Path(app.doctreedir).parent / "studies" / page
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / app.env.boostbook_fingerprints[page]  # type: ignore[attr-defined]
+
+
+def execute(path: Path, record: Path, cores: int, timeout: int, over: Event) -> str:
     """The notebook with its outputs, marked so that MyST-NB does not run it again.
 
     It keeps to its share of the `cores`, so that no page disturbs another's timings.
@@ -69,12 +80,15 @@ def execute(path: Path, cores: int, timeout: int, over: Event) -> str:
             raise CancelledError
 
     client = NotebookClient(notebook, timeout=timeout, record_timing=False, on_cell_execute=go_on)
+    client.config.KernelManager.transport_encryption = "auto" if zmq.has("curve") else "disabled"
     limits = dict.fromkeys(["LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS"], str(cores))
     go_on()
     log.info(f"Executing notebook {path.name}")
     began = time.monotonic()
     try:
-        client.execute(cwd=str(path.parent), env=os.environ | limits)
+        client.execute(
+            cwd=str(path.parent), env=os.environ | limits | {RECORD_VARIABLE: str(record)}
+        )
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise PageFailed(f"{path}\n{error}") from None
     log.info(f"Executed {path.name} in {time.monotonic() - began:.0f} seconds")

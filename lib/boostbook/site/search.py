@@ -42,12 +42,15 @@ def sections_of(html: str, page: str) -> list[dict[str, Any]]:
         section.extract()
         is_term = page.endswith("/glossary.html")
         links = [link.extract() for link in section.select("a[href*='.html#']") if is_term]
+        title = words_of(*section.select("h1, h2, h3, h4, h5")[:1])
+        terms = [*title.split(", "), *map(words_of, section.select("em"))] if links else []
         unquoted = words_of(*[tag.extract() for tag in section.select("pre, table")])
         records.append(
             {
                 "url": f"{page}#{section['id']}",
                 "chapter": chapter,
-                "title": words_of(*section.select("h1, h2, h3, h4, h5")[:1]),
+                "title": title,
+                "terms": terms,  # a glossary entry's, with those in italics
                 "text": words_of(*section.select("p")).rstrip(", "),
                 "unquoted": " ".join(sorted(set(re.findall(r"\w{3,}", unquoted)))),
                 "explainedIn": [f"{Path(page).parent}/{link['href']}" for link in links],

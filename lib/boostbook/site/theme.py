@@ -9,9 +9,9 @@ from sphinx.config import Config
 
 HERE = Path(__file__).parent
 LOGO = str(HERE / "static" / "logo.svg")
-STYLE_SHEETS = ["type", "frame", "book", "front-page", "picture", "explorer", "print"]
-EXPLORER_SCRIPTS = ["explorer", "play", "links", "projector", "focus", "drag"]
-PAGE_SCRIPTS = ["contents", "formulas", "scrolling", "print"]
+STYLE_SHEETS = ["type", "frame", "book", "front-page", "picture", "explorer", "presenter", "print"]
+EXPLORER_SCRIPTS = ["explorer", "play", "links", "focus", "drag"]
+PAGE_SCRIPTS = ["contents", "formulas", "scrolling", "slides", "presenter", "print"]
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -21,7 +21,7 @@ def configure(app: Sphinx, config: Config) -> None:
         "logo": {"text": config.html_title},
         "home_page_in_toc": False,  # the logo leads there
         "back_to_top_button": False,  # on a phone it lies over the text
-        "use_fullscreen_button": False,  # each explorer has its own
+        "use_fullscreen_button": False,  # presenter.js brings its own
     }
     # Otherwise each formula is a stop for the Tab key.
     config.mathjax3_config = {"options": {"menuOptions": {"settings": {"inTabOrder": False}}}}

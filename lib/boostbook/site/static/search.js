@@ -7,23 +7,34 @@
   const sections = window.bookSections;
   const input = document.querySelector(".bb-search input");
 
-  const stem = (word) => word.replace(/(?<=\p{L}{3})(?:ies|ing|ed|es|s|e|y)$/u, "");
+  const entries = sections.filter(({ terms }) => terms.length);
+  const acronyms = entries.flatMap(({ terms }) => terms.join(" ").match(/\b[A-Z]{3,}\b/g) ?? []);
+
+  /** A pattern for the start of a word, however it ends or is spelt. SHAP is not "shapes". */
+  const stem = (word) => {
+    if (acronyms.includes(word.toUpperCase())) return `${word}\\b`;
+    return word
+      .replace(/(?<=\p{L}{3})i[sz](?:ations?|ers?|ing|e[ds]?)$/u, "i[sz]")
+      .replace(/(?<=col|neighb|behavi|fav)ou?r/, "ou?r")
+      .replace(/(?<=\p{L}{3})(?:ies|ing|ed|es|s|e|y)$/u, "");
+  };
   const stemsOf = (text) => {
     const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
     const telling = words.filter((word) => !SMALL_WORDS.has(word));
     return (telling.length ? telling : words).map(stem);
   };
-  // Stems hold only letters and digits, so they are safe in a pattern.
+  // Of the reader's text, stems hold only letters and digits, so they are safe in a pattern.
   const pattern = (source) => new RegExp(`(?<![\\p{L}\\p{N}])(?:${source})\\p{L}*`, "giu");
   const count = (text, regex) => text.match(regex)?.length ?? 0;
 
   const rank = (stems, phrase) => {
     const words = stems.map(pattern);
-    const isAsked = (name) => stemsOf(name).join() === stems.join();
-    // The glossary knows which section explains a term.
-    const explaining = sections
-      .filter(({ title }) => title.split(",").some(isAsked))
-      .flatMap(({ explainedIn }) => explainedIn);
+    const isAsked = (name) => stemsOf(name).join("") === stems.join("");
+    // The glossary knows which section explains a term. An entry's own heading counts most.
+    const explaining = [
+      ...entries.filter(({ title }) => title.split(",").some(isAsked)),
+      ...entries.filter(({ terms }) => terms.some(isAsked)),
+    ].flatMap(({ explainedIn }) => explainedIn);
     const score = ({ url, title, text, unquoted }) => {
       if (explaining.includes(url)) return 1000 - explaining.indexOf(url);
       if (!words.every((word) => count(`${title} ${text} ${unquoted}`, word))) return 0;
@@ -51,19 +62,31 @@
     return made;
   };
 
+  const linkTo = ({ url, title }) => Object.assign(element("a", title), { href: url });
+
+  /** The glossary's entries that share most pairs of letters with a query that found nothing. */
+  const nearestEntries = (query) => {
+    const pairsOf = (text) => new Set([...` ${text.toLowerCase()} `.matchAll(/(?=(..))/g)].map((pair) => pair[1]));
+    const asked = pairsOf(query);
+    const likeness = (pairs) => [...pairs].filter((pair) => asked.has(pair)).length / (pairs.size + asked.size);
+    const nearness = ({ terms }) => Math.max(...terms.map(pairsOf).map(likeness));
+    return entries.toSorted((a, b) => nearness(b) - nearness(a)).slice(0, 3);
+  };
+
   const show = () => {
     const stems = stemsOf(input.value);
     const phrase = pattern(stems.join("\\p{L}*[\\s_-]+"));
     const anyWord = pattern(stems.join("|"));
     const found = stems.length ? rank(stems, phrase) : [];
     const items = found.slice(0, MOST_RESULTS).map(({ url, chapter, title, text }) => {
-      const link = element("a", title);
-      link.href = url;
       const pieces = excerpt(text, phrase, anyWord).split(new RegExp(`(${anyWord.source})`, "iu"));
       const quote = pieces.map((piece, index) => (index % 2 ? element("mark", piece) : piece));
-      return element("li", element("small", chapter), link, element("p", ...quote));
+      return element("li", element("small", chapter), linkTo({ url, title }), element("p", ...quote));
     });
     document.querySelector("#search-results").replaceChildren(...items);
+    const elsewhere = document.querySelector(".bb-elsewhere");
+    elsewhere.hidden = !stems.length || found.length > 0;
+    if (!elsewhere.hidden) elsewhere.querySelector("span").replaceChildren(...nearestEntries(input.value).map(linkTo));
     const best = found.length > MOST_RESULTS ? ` Here are the best ${MOST_RESULTS}.` : "";
     document.querySelector(".bb-search [role=status]").textContent = stems.length
       ? `Sections with all of these words: ${found.length || "none"}.${best}`
