@@ -3,9 +3,9 @@
 import nbformat
 from playwright.sync_api import sync_playwright
 
+from boostbook.pdf.printing import find_chromium
 from chapters import NOTEBOOKS, ROOT, exercises
 from editors import type_in
-from lab import find_chromium
 from storage import store
 
 RUN = """button => new Promise(done => {

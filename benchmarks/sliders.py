@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from lab import find_chromium, run_in_lab
+from boostbook.pdf.printing import find_chromium
+from lab import run_in_lab
 from storage import Row, store
 
 ROOT = Path(__file__).parents[1]

@@ -15,11 +15,6 @@ from jupyter_server.serverapp import list_running_servers
 TALL = {"width": 1200, "height": 16_000}  # JupyterLab draws only the cells in view
 
 
-def find_chromium():
-    on_path = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    return os.environ.get("BOOSTBOOK_CHROMIUM") or next(filter(None, on_path), None)
-
-
 @contextmanager
 def lab_on(folder):
     """Serves a folder, and yields a function from a notebook's name to its address."""

@@ -28,6 +28,7 @@ jobs:
       - run: pip install -r requirements.txt
       - run: python -m boostbook.classroom
       - run: jupyter-book build . --warningiserror --nitpick --keep-going
+      - run: python -m boostbook.pdf
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

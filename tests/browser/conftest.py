@@ -14,8 +14,8 @@ from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from boostbook.classroom.runtime import runtime_folder
+from boostbook.pdf.printing import find_chromium
 from chapters import ROOT
-from lab import find_chromium
 
 
 @pytest.fixture(scope="session")
@@ -60,7 +60,8 @@ def firefox():
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (path := find_chromium()):
+    quickest = not os.environ.get("BOOSTBOOK_CHROMIUM") and shutil.which("chromium-headless-shell")
+    if not (path := quickest or find_chromium()):
         give_up("No Chromium. Run `apt install chromium`, or set BOOSTBOOK_CHROMIUM to its path.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)

@@ -1,0 +1,1 @@
+"""The built site as one book to print: `python -m boostbook.pdf`."""
