@@ -6,18 +6,21 @@ LOWEST_TESTS := $(addprefix tests/, test_estimators.py test_columns.py test_chan
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book lab test lowest lint bench accuracy california sliders latency clean
+.PHONY: book pdf lab test lowest lint bench accuracy california sliders latency clean
 
 # Without the runtime the site still builds, and sends readers to JupyterLab to run code.
 book: .venv/ready
 	-$(BIN)/python -m boostbook.classroom
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 
+pdf: book
+	$(BIN)/python -m boostbook.pdf
+
 lab: .venv/ready
 	$(BIN)/jupyter lab book/intro.ipynb
 
-test: .venv/ready
-	-$(BIN)/python -m boostbook.classroom
+# The tests of a chapter's claims read its studies from the build.
+test: book
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 # The estimators, at the lowest versions of Python and the packages that pyproject.toml allows.

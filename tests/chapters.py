@@ -23,6 +23,9 @@ from boostbook.classroom.cells import CHECK_PIECE, imports, kind_of, stages_of
 from boostbook.classroom.library import sources
 from boostbook.exercises.checking import BROKEN, CORRECT, UNTRIED
 from boostbook.program.source import books_piece
+from boostbook.site.fingerprints import Fingerprints
+from boostbook.studies.records import description, recorded
+from boostbook.studies.runner import run_trials
 from mutants import mutants
 
 ROOT = Path(__file__).parents[1]
@@ -180,6 +183,20 @@ def prove_check(exercise, answers, names):
     assert passed == set(answers.harmless), f"{exercise.check} accepts {sorted(passed)}"
 
 
+def built_studies(notebook):
+    """What the build found, if the page, the library and the packages are still the same."""
+    folder = ROOT / "_build" / "studies" / "book" / notebook.stem
+    return recorded(folder / Fingerprints().of(notebook))
+
+
+def replaying(studies):
+    def replay(trials, *others):
+        built = studies.get(description(trials))
+        return built.pop(0) if built else run_trials(trials, *others)
+
+    return patch("boostbook.studies.runner.run_trials", replay)
+
+
 class Chapter:
     """`chapter["results"]` is that variable after the last cell; `said` is the text it showed.
 
@@ -193,9 +210,10 @@ class Chapter:
         for old, new in (edits or {}).items():
             assert sum(source.count(old) for source in code) == 1, old
             code = [source.replace(old, new) for source in code]
+        studies = {} if edits else built_studies(ROOT / "book" / f"{name}.ipynb")
         self.shown = {}  # the lines that each cell printed or said, by its source
         for source in code:
-            with redirect_stdout(StringIO()) as printed:
+            with redirect_stdout(StringIO()) as printed, replaying(studies):
                 said = run(source, self.names)
             self.said += said
             self.shown[source] = printed.getvalue().splitlines() + said

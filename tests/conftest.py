@@ -1,11 +1,20 @@
 """Settings and data that the tests share."""
 
+import warnings
+
 import numpy as np
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def few_trees(monkeypatch):
+    """For checks of the interface, on whose separable toys a default fit would go on for long."""
+    monkeypatch.setattr("boostbook.booster.fitting.MAX_AUTO_TREES", 40)
+    warnings.filterwarnings("ignore", "The held-out loss was still falling")
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from boostbook.datasets import load_california
         for kind in ("dense", "sparse")
     },
 )
-def test_scikit_learns_checks(estimator, check):
+def test_scikit_learns_checks(estimator, check, few_trees):
     check(estimator)
 
 

@@ -44,7 +44,7 @@ def expected_failures(estimator):
     + [BoostingClassifier(30, leaf_model="univariate", dropout_proba=0.1)],
     expected_failed_checks=expected_failures,
 )
-def test_scikit_learns_checks(estimator, check):
+def test_scikit_learns_checks(estimator, check, few_trees):
     check(estimator)
 
 

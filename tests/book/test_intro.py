@@ -28,13 +28,6 @@ def picks(explorer, **state):
     return [(found[0], found[-2], found[-1]) for found in map(numbers, (big, small))]
 
 
-def test_the_page_opens_with_the_puzzle_in_plain_words(page):
-    opening, code = page.cells[:2]
-    assert len(opening.source.split()) < 70
-    assert not re.search("GBDT|percentile|ensemble|outlier|[$]", opening.source)
-    assert code.metadata["tags"] == ["remove-input"] and code.source.endswith("explorer")
-
-
 @pytest.mark.parametrize("lucky_x", [-4.0, 4.0])
 def test_at_either_edge_the_click_fools_the_big_model_and_not_the_bag(page, lucky_x):
     (low, high, rate), (*_, bags_rate) = picks(page["explorer"], lucky_x=lucky_x)

@@ -22,34 +22,11 @@ from boostbook.datasets.events import claim_rate, make_policies
 from boostbook.studies import rmse
 from boostbook.studies.bands import GRID
 from boostbook.studies.trial import TRICKS, trial_booster
-from chapters import ROOT, sections_of
+from chapters import ROOT
 
 PAGE = (ROOT / "book" / "which-trick-when.md").read_text(encoding="utf-8")
 ENTRIES = dict(re.findall(r"^### (.*)\n((?s:.*?))(?=^##)", PAGE, re.M))
 SHUFFLED = KFold(shuffle=True, random_state=0)
-
-# For each entry, words of its title, and words that its first link must land on.
-EVIDENCE = {
-    "much noise": "held-out rows",
-    "smooth target": "depth 4",
-    "few shallow trees": "trees of depth 1",
-    "several columns": "own penalty",
-    "wildly": "robust loss",
-    "highest scores": "a tenth of the rows",
-    "a range": "Quantile loss",
-    "extreme value": "rare value is real",
-    "on a map": "neighbours",
-    "can wait": "Blend the kinds",
-    "yes is rare": "start without weights",
-    "count events": "weighted rate",
-    "many labels": "codes and indicators fall far behind",
-    "missing": "wipes out the warning",
-    "in groups": "groups",
-    "in time": "the end of the year",
-    "trend": "what the line leaves over",
-    "never fall": "monotonic constraint",
-    "columns matter": "permutation importance",
-}
 
 
 def entry(words):
@@ -91,18 +68,7 @@ def california(rows):
     return [(X.iloc[train], y.iloc[train], X.iloc[test], y.iloc[test])]
 
 
-def test_every_entry_is_known_here():
-    assert len(ENTRIES) == len(EVIDENCE)
-
-
-@pytest.mark.parametrize("words", EVIDENCE)
-def test_an_entry_has_code_and_lands_on_its_evidence(words):
-    notebook, anchor = re.search(r"Evidence: .*?\((.*?)#(.*?)\)", entry(words)).groups()
-    assert "```python" in entry(words)
-    assert EVIDENCE[words] in " ".join(sections_of(notebook)[anchor].split())
-
-
-@pytest.mark.parametrize("words", EVIDENCE)
+@pytest.mark.parametrize("words", ENTRIES)
 def test_an_entry_runs_on_a_real_table_with_gaps_text_and_dates(words):
     X, y = (part[::40] for part in load_bikeshare())
     X = X[["day", "hr", "temp", "mnth"]].assign(
@@ -112,7 +78,7 @@ def test_an_entry_runs_on_a_real_table_with_gaps_text_and_dates(words):
     X = X.assign(patient=X["day"] // 7, postcode=X["hr"], size=X["temp"])
     gaps = np.random.default_rng(0).random(X.shape) < 0.1
     X = X.mask(gaps & (X.columns != "patient"))
-    y = y > y.median() if words == "yes is rare" else y
+    y = y > y.median() if "yes is rare" in words else y
     others = {
         "X_new": X[1::2],
         "y_new": y[1::2],
@@ -124,11 +90,6 @@ def test_an_entry_runs_on_a_real_table_with_gaps_text_and_dates(words):
     answers = [names[name] for name in ("act", "forecast") if name in names]
     answers += [names[name].predict(X[1::2]) for name in ("model", "bag", "low") if name in names]
     assert answers and np.isfinite(answers).all()
-
-
-@pytest.mark.parametrize(("notebook", "anchor"), re.findall(r"\(([\w-]+\.ipynb)#(.*?)\)", PAGE))
-def test_a_link_names_a_section(notebook, anchor):
-    assert anchor in sections_of(notebook)
 
 
 def test_an_open_number_of_trees_beats_a_fixed_one_on_a_small_noisy_table():

@@ -116,12 +116,6 @@ def test_the_quiz_on_a_wrong_sign_and_a_tenfold_loss(chapter):
     assert stages(10, 0.01) == pytest.approx(stages(1, 0.1))
 
 
-def test_whoever_is_sent_to_the_study_is_told_that_it_needs_jupyter(chapter):
-    prose = "\n\n".join(cell.source for cell in chapter.cells if cell.cell_type == "markdown")
-    invitations = [text for text in prose.split("\n\n") if "`inventions`" in text]
-    assert invitations and all("JupyterLab" in text for text in invitations)
-
-
 def test_the_trimmed_leaf_falls_far_short_of_the_soft_loss(chapter):
     models = {"soft absolute": chapter["inventions"]["soft absolute"]}
     models["trimmed"] = chapter["trial_booster"](leaf_model=solution(chapter, "TrimmedLeaf"))

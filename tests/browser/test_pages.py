@@ -11,6 +11,8 @@ from reading import PAGES, PHONE, read
 
 each_page = pytest.mark.parametrize("name", PAGES)
 
+OPEN_ALL = "document.querySelectorAll('.bd-article details').forEach(d => d.open = true)"
+
 # Each of these lists what is at fault.
 IDLE_CONTROLS = """() => [...document.querySelectorAll(".bb-control [name]")].filter(c => {
     const panels = c.closest(".bb-explorer").querySelector(".bb-panels"), start = c.value;
@@ -51,12 +53,32 @@ TOO_BIG_OR_SMALL_FOR_A_PHONE = """() => {
     ];
 }"""
 
+# axe takes long over a page's thousands of code tokens and ticks. One of each look is enough.
+DROP_REPEATS = """() => {
+    const all = css => document.querySelector(".bd-article").querySelectorAll(css);
+    const look = e => e.matches("section") ? "" :
+        [e.tagName, e.getAttribute("class"), e.getAttribute("style"), look(e.parentElement)].join();
+    const seen = new Set();
+    for (const shape of all(".bb-panels :is(path, use, image, defs)")) shape.remove();
+    for (const e of all(":is(pre span, .cm-line span, .cm-gutterElement, svg text, mjx-c)")) {
+        if (e.children.length) continue;
+        if (seen.has(look(e))) e.remove();
+        else seen.add(look(e));
+    }
+}"""
+
 
 def serious_axe_faults(page):
-    page.evaluate("document.querySelectorAll('.bd-article details').forEach(d => d.open = true)")
+    page.evaluate(OPEN_ALL)
     page.wait_for_timeout(400)  # the theme waits 300 ms before it gives scrolling boxes a tab stop
-    options = {"preload": False, "resultTypes": ["violations"]}
-    found = Axe().run(page, ".bd-article", options).response["violations"]
+
+    def violations(**options):
+        options |= {"preload": False, "resultTypes": ["violations"]}
+        return Axe().run(page, ".bd-article", options).response["violations"]
+
+    found = violations(runOnly=["scrollable-region-focusable"])  # which needs the true widths
+    page.evaluate(DROP_REPEATS)
+    found += violations()
     serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
     return [(rule["id"], rule["nodes"][0]["html"][:200]) for rule in serious]
 
@@ -88,7 +110,14 @@ def test_the_page_on_a_desktop(visit, site, name):
 @each_page
 def test_the_page_on_a_dark_phone(visit, site, name):
     page = read(visit, site, name, **PHONE, color_scheme="dark")
-    assert serious_axe_faults(page) == []
+    page.evaluate(OPEN_ALL)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.evaluate(TOO_BIG_OR_SMALL_FOR_A_PHONE) == []
     assert page.get_by_text("Back to top").count() == 0
+    assert serious_axe_faults(page) == []
+
+
+def test_the_thinned_page_still_shows_a_faint_kind_of_token(visit, site):
+    page = read(visit, site, "11-big-three")
+    page.add_style_tag(content=".bd-article .highlight .mi { color: #ddd !important }")
+    assert [rule for rule, _ in serious_axe_faults(page)] == ["color-contrast"]

@@ -34,6 +34,8 @@ def present(name):
 def test_old_links_arrive(visit, site, name):
     page = visit(f"{site.as_uri()}/", f"book/{name}")
     page.wait_for_url(f"**/{present(name)}")
+    for slow in ("**/tex-chtml.js*", "**/classroom/cells.js*"):  # on which no link depends
+        page.route(slow, lambda route: route.fulfill(content_type="text/javascript"))
     html = BeautifulSoup((site / "book" / present(name)).read_bytes(), "html.parser")
     kept = [anchor for anchor in LINKS[name]["sections"] if html.find(id=anchor)]
     for anchor in [kept[-1], *(each for each in LINKS[name]["sections"] if each not in kept)]:

@@ -8,7 +8,7 @@ from joblib import cpu_count
 
 from boostbook.course import PACKAGE
 from boostbook.site.fingerprints import Fingerprints
-from chapters import ROOT
+from chapters import ROOT, Chapter, built_studies
 from small_book import build, code, python, write_book
 
 
@@ -63,3 +63,20 @@ def test_pages_run_side_by_side_each_on_its_share_of_the_cores(tmp_path):
     write_book(tmp_path, a=page("a", "b"), b=page("b", "a"))  # neither can end without the other
     build(tmp_path, "-W")
     assert sum(int((tmp_path / "book" / name).read_text()) for name in "ab") <= cpu_count()
+
+
+def test_a_built_pages_studies_are_reused_until_it_changes(tmp_path, monkeypatch):
+    study = """from sklearn.dummy import DummyRegressor
+from boostbook.datasets import make_wave
+from boostbook.studies import run_study, synthetic_problem
+wave = synthetic_problem("wave", make_wave, 9, 9)
+models = [{"guess": DummyRegressor(strategy=way)} for way in ("mean", "median")]
+errors = [run_study(wave, each, n_jobs=1)["error"].sum() for each in models]"""
+    write_book(tmp_path, page=[code(study)])
+    monkeypatch.setattr("chapters.ROOT", tmp_path)
+    fitted = Chapter("page")["errors"]
+    build(tmp_path, "-W")
+    monkeypatch.delattr("chapters.run_trials")
+    assert Chapter("page")["errors"] == fitted
+    write_book(tmp_path, page=[code(study.replace("9, 9", "8, 8"))])
+    assert built_studies(tmp_path / "book" / "page.ipynb") == {}

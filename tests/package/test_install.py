@@ -48,9 +48,19 @@ def install(route, folder):
     return packages
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def packages(request, tmp_path_factory):
-    return install(request.param, tmp_path_factory.mktemp(request.param))
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    return install("wheel", tmp_path_factory.mktemp("wheel"))
+
+
+def test_an_install_from_git_is_the_same_as_from_a_wheel(packages, tmp_path):
+    def files(folder):
+        paths = [*folder.glob("*.dist-info/METADATA"), *folder.glob("boostbook/**/*.*")]
+        return {
+            p.relative_to(folder): p.read_bytes() for p in paths if "__pycache__" not in p.parts
+        }
+
+    assert files(install("git", tmp_path)) == files(packages)
 
 
 def test_the_bare_install_is_small_and_enough(packages, tmp_path):
