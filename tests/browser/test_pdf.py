@@ -25,6 +25,7 @@ def test_the_bound_book_has_everything_and_its_answers_only_at_the_back(site):
     book = fragment(bind(site))
     _, _, *pages, solutions, program = book.select("article")
     assert sorted(page["id"] for page in pages) == sorted(f"{name}." for name in PAGES)
+    assert len(book.select("script[src*='tex-chtml']")) == 1 and not book.select("[src*='?v=']")
     ids = {tag["id"] for tag in book.select("[id]")}
     assert {link["href"] for link in book.select("a[href^='#']")} <= {f"#{each}" for each in ids}
 

@@ -41,12 +41,15 @@ def bind(site: Path) -> str:
 
 
 def head_of(pages: list[Page]) -> str:
-    """The site's style sheets, and its scripts that set formulas."""
+    """The site's style sheets, and its scripts that set formulas.
+
+    Pages from different builds give one file different checksums, and MathJax must load only once.
+    """
     tags = []
     for page in pages:
         for tag in page.soup.select("head :is(link[rel=stylesheet], script)"):
             for address in {"href", "src"} & set(tag.attrs):
-                tag[address] = urljoin(page.url, str(tag[address]))
+                tag[address] = urljoin(page.url, str(tag[address]).partition("?")[0])
             if tag.name == "link" or any(w in str(tag) for w in ("athJax", "mathjax", "formulas")):
                 tags.append(str(tag))
     return "".join(dict.fromkeys(tags))

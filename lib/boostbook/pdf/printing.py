@@ -10,6 +10,8 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 MOST_PRINTINGS = 8
+PATIENCE = 300_000  # milliseconds
+IS_SET = "Promise.resolve(window.MathJax?.startup.promise).then(() => document.fonts.ready)"
 CHROMIUMS = [
     "chromium",
     "chromium-browser",
@@ -35,11 +37,10 @@ def print_book(html: str, chromium: str, paper: str) -> bytes:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         (file := Path(folder, "book.html")).write_text(html, encoding="utf-8")
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(0)
+        page.set_default_timeout(PATIENCE)
         page.emulate_media(media="print")
         page.goto(file.as_uri())
-        page.evaluate("async () => { await window.MathJax?.startup.promise }")
-        page.evaluate("async () => { await document.fonts.ready }")
+        page.wait_for_function(IS_SET)
         filled_in: dict[str, int] = {}
         for _ in range(MOST_PRINTINGS):
             pdf = page.pdf(format=paper, print_background=True, outline=True, tagged=True)

@@ -49,6 +49,7 @@ def page(title: str, body: str) -> str:
 
 def marked_up(text: str) -> str:
     html = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(text, quote=False))
+    html = re.sub(" ([+−×]) ", "&nbsp;\\1&nbsp;", html)  # a formula breaks only at a relation
     return re.sub(r"\^\((.+?)\)", r"<sup>\1</sup>", html)
 
 
