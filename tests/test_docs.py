@@ -34,7 +34,7 @@ def test_the_example_of_an_explorer():
 
 
 def test_the_lecture_plans_add_up():
-    plans = (ROOT / "book" / "lecturers.md").read_text(encoding="utf-8").split("\n## ")[1:3]
+    plans = (ROOT / "book" / "lecturers.md").read_text(encoding="utf-8").split("\n## ")[2:4]
     assert [sum(map(int, re.findall(r"^\| (\d+) ", plan, re.M))) for plan in plans] == [90, 240]
 
 

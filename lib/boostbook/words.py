@@ -18,7 +18,7 @@ VERDICTS = {
     "too small to matter": Phrases(
         "the change is too small to matter", "too small to matter", "is about as good as"
     ),
-    "cannot tell": Phrases("we cannot tell", "too close to call", "cannot be told from"),
+    "cannot tell": Phrases("we cannot tell", "we cannot tell", "cannot be told from"),
 }
 
 

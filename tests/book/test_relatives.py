@@ -158,7 +158,7 @@ def test_the_lesson_follows_edits():
         "noise = 0.3": "noise = 2",
         "n_estimators=300": "n_estimators=15",
         "range(20)": "range(3)",
-        "0.3 * np.minimum": "-2 * np.minimum",
+        "sales.to_numpy()": "100 - 5 * sales.to_numpy()",
         "models, splits=10": "models, splits=2",
     }
     assert agrees(edited("19-relatives", edits))

@@ -67,8 +67,8 @@ def test_page_numbers_are_true_and_the_site_links_to_a_fresh_pdf(visit, tmp_path
         (number,) = (number for number, text in enumerate(texts[2:], start=3) if words in text)
         return number
 
-    far = page_of("Slope: 2.")
-    assert far > 5 and f"Far down {far}" in texts[1]
+    far = page_of("Far down")
+    assert 5 < far <= page_of("Slope: 2.") and f"Far down {far}" in texts[1]
     assert f"fardown{far}" in texts[2].replace(" ", "")
     back = page_of("Square the circle.")
     assert back == page_of("Two half steps") == len(texts)

@@ -92,7 +92,7 @@ def test_only_a_clear_gain_displaces_the_baseline():
     assert choose_model(results_with(unclear))[0] == "baseline"
     results = results_with({**unclear, "ridge leaves": [95, 95], "dropout early": [97, 97]})
     choice, reason = choose_model(results)
-    assert choice == "ridge leaves" and "-5.0%" in reason and "CatBoost's is 80" in reason
+    assert choice == "ridge leaves" and "−5.0%" in reason and "CatBoost's is 80" in reason
     words = trial_verdict(paired_differences(results, "baseline", margin=MARGIN))
     assert words.startswith("Better than the baseline: dropout early, ridge leaves, CatBoost.")
     assert words.endswith("Cannot be told from the baseline: subsampling.")

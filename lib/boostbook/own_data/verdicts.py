@@ -53,7 +53,7 @@ def choose_model(results: pd.DataFrame) -> tuple[str, str]:
         choice = best.model
         reason = (
             f"We choose {choice}: its error differs from the baseline's by "
-            f"{change_text(best.difference, best.low, best.high)}, with its 95% interval."
+            f"{change_text(best.difference, best.low, best.high)}, at 95% confidence."
         )
     errors = results.groupby("model")["error"].mean()
     return choice, (

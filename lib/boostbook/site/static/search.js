@@ -40,7 +40,8 @@
       if (!words.every((word) => count(`${title} ${text} ${unquoted}`, word))) return 0;
       const inTitle = words.filter((word) => count(title, word)).length / words.length;
       const mentions = Math.min(count(text, phrase), 8);
-      return 1 + 20 * isAsked(title) + 20 * count(title, phrase) + 6 * inTitle + 2 * mentions;
+      const asTyped = title.toLowerCase().includes(input.value.trim().toLowerCase());
+      return 1 + 12 * asTyped + 20 * isAsked(title) + 20 * count(title, phrase) + 6 * inTitle + 2 * mentions;
     };
     return sections
       .map((section) => ({ ...section, score: score(section) }))
