@@ -85,7 +85,7 @@ def bias_and_variance(given):
 
 
 def two_intervals(given):
-    *changes, t = given
+    *changes, t, _ = given
     assert t == round(stats.t.ppf(0.975, 4), 2)
     mean, plain = np.mean(changes), t * stats.sem(changes)
     corrected = plain * np.sqrt(1 + 5 / 4)
@@ -203,12 +203,14 @@ def many_inventions(given):
 
 def adaboost(given, x, labels):
     agreement = labels * np.where(x <= given[1], 1, -1)
+    best = DecisionTreeRegressor(max_depth=1).fit(x[:, None], labels).predict(x[:, None])
+    assert agreement.sum() >= labels @ np.sign(best)
     say = lowest(lambda say: np.exp(-say * agreement).sum()).x
     weights = special.softmax(-say * agreement)
     return say, weights.max(), weights.min()
 
 
 def forest(given):
-    trees, variance, correlation = given
+    trees, variance, correlation, _ = given
     covariances = variance * np.where(np.eye(int(trees)), 1, correlation)
     return covariances.mean(), covariances[0, 1]

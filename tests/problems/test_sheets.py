@@ -48,7 +48,7 @@ def test_a_sheet_has_derivations_and_neither_answers_nor_the_seed():
         )
         assert len(sheet.select("h2")) in (4, 5)
         assert len(re.findall("Derive|Prove|Show that", sheet.get_text())) >= 2
-        assert not sheet.select("b, .working") and "987654321" not in str(sheet)
+        assert not sheet.select("b, .working") and "987654321" not in f"{sheet}{key}"
         assert len(key.select(".working")) == len(sheet.select(".marks"))
         assert not re.search(r"\*\*|\^|[{}]|\d-|-\d|np\.", key.get_text())
         tag, marks = re.search(r"(Set \w+)\. (\d+) marks", sheet.get_text()).groups()

@@ -16,7 +16,7 @@ FOR_MARKERS = "Answers are in bold. Carry a slip forward, and take off a mark fo
 
 
 def files_for(seed: int) -> dict[str, str]:
-    """Each file's HTML, by its path. A sheet shows a tag that its key shares, but not the seed."""
+    """Each file's HTML, by its path. A sheet and its key share a tag. Neither shows the seed."""
     files = {"sheets/project.html": project_page()}
     for number, week in enumerate(WEEKS, start=1):
         problems = [drawn(make, seed) for make in week.MAKERS]
@@ -31,7 +31,7 @@ def files_for(seed: int) -> dict[str, str]:
         )
         files[f"keys/week-{number}-key.html"] = page(
             f"Key to week{title.removeprefix('Week')}",
-            f'<p class="note">Seed {seed}. {tag} {FOR_MARKERS}</p><ol>{key}</ol>',
+            f'<p class="note">{tag} {FOR_MARKERS}</p><ol>{key}</ol>',
         )
     return files
 

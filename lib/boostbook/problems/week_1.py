@@ -82,7 +82,7 @@ def three_folds(rng: Random) -> Problem | None:
             ),
             Part(
                 1,
-                "Why is the winner's mean error a hopeful estimate of its error on new rows?",
+                "Why does the winner's mean error flatter it, as a guide to new rows?",
                 "It was chosen for being the lowest of several noisy numbers, and so partly for "
                 "its luck. Only rows that took no part in the choice can measure it fairly.",
             ),

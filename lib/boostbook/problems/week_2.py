@@ -24,15 +24,15 @@ def line_in_a_leaf(rng: Random) -> Problem | None:
         parts=[
             Part(
                 3,
-                "Let u and e be x and r less their means. Derive the slope b that minimizes Σ(e "
+                "Let u and v be x and r less their means. Derive the slope b that minimizes Σ(v "
                 "− bu)².",
-                "The derivative in b is −2Σu(e − bu). It is zero at b = Σue/Σu², and that is a "
+                "The derivative in b is −2Σu(v − bu). It is zero at b = Σuv/Σu², and that is a "
                 "minimum, as the second derivative, 2Σu², is positive.",
             ),
             Part(
                 2,
                 "Find this leaf's slope.",
-                f"The means are {n(x.mean())} and {n(residuals.mean())}. So u is {n(dx)}, and e is "
+                f"The means are {n(x.mean())} and {n(residuals.mean())}. So u is {n(dx)}, and v is "
                 f"{n(dr)}. The slope is {n(dx @ dr)}/{n(dx @ dx)} = **{n(slope)}**.",
             ),
             Part(
@@ -117,18 +117,18 @@ def two_intervals(rng: Random) -> Problem | None:
     halves = T_FOR_FIVE_SPLITS * np.sqrt(variance * np.array([1 / 5, 1 / 5 + 1 / 4]))
     if not (is_round(mean) and 0 < variance < 15 and halves[0] + 0.2 < -mean):
         return None
-    if abs(mean + halves[1]) < 0.2:  # rounding must not decide the verdict
+    if mean + halves[1] < 0.2:  # the correction must change the verdict, whatever the rounding
         return None
     plain, corrected = (
         f"{n(mean)} ± {n(half, 2)}, or **{n(mean - half, 1)} to {n(mean + half, 1)}**: "
-        f"{VERDICTS[verdict(mean - half, mean + half, margin=0)].clause}."
+        f"{VERDICTS[verdict(mean - half, mean + half, margin=1)].clause}."
         for half in halves
     )
     return Problem(
         "Two intervals",
         f"On five random splits of one table, a trick changes the test error by {n(changes)} "
         "percent. Each split tests on a quarter as many rows as it trains on. Take t* = "
-        f"{T_FOR_FIVE_SPLITS}.",
+        f"{T_FOR_FIVE_SPLITS}, and a margin of 1 percent.",
         parts=[
             Part(
                 3,

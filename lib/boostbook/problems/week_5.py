@@ -117,9 +117,9 @@ def conformal_interval(rng: Random) -> Problem | None:
         parts=[
             Part(
                 3,
-                "A new row is drawn like those k. Show that, without ties, the size of its miss "
-                "is below their j-th smallest with chance j/(k + 1).",
-                "The k + 1 sizes are alike, so the new one is equally likely to take each rank "
+                "A new row is drawn like those c rows. Show that, without ties, the size of its "
+                "miss is below their j-th smallest with chance j/(c + 1).",
+                "The c + 1 sizes are alike, so the new one is equally likely to take each rank "
                 "among them. It is below the j-th of the others just when its own rank is j or "
                 "less.",
             ),

@@ -67,6 +67,9 @@ def adaboost(rng: Random) -> Problem | None:
     labels, cut = np.array([rng.choice([-1, 1]) for _ in range(count)]), rng.randint(2, count - 2)
     wrong = labels != np.where(np.arange(count) < cut, 1, -1)
     n_wrong, n_right = wrong.sum(), count - wrong.sum()
+    agreements = [abs(labels[:other].sum() - labels[other:].sum()) for other in range(count)]
+    if n_right - n_wrong < max(agreements):  # AdaBoost would choose another stump
+        return None
     if not 0 < n_wrong < n_right or not is_round(0.5 / n_wrong, 0.5 / n_right, places=4):
         return None
     return Problem(
@@ -108,14 +111,16 @@ def forest(rng: Random) -> Problem | None:
         return None
     return Problem(
         "The variance of a forest",
-        f"At one point, each of B = {trees} trees has variance V = {variance}. "
-        f"Any two have correlation ρ = {correlation}, and so covariance ρV.",
+        f"At one point, each of B = {trees} trees has variance V = {variance}. Any two have "
+        f"correlation ρ = {correlation}. Take as given that the variance of their sum is V for "
+        "each tree, plus 2ρV for each pair, and that dividing by B divides a variance by B².",
         parts=[
             Part(
                 3,
                 "Derive the variance of their mean, and find it.",
-                "Their sum has B variances and B(B − 1) covariances. Dividing by B² gives "
-                f"ρV + (1 − ρ)V/B = {n(floor)} + {n(variance - floor)}/{trees} = **{n(total)}**.",
+                "There are B(B − 1)/2 pairs, so the sum has variance BV + B(B − 1)ρV. Dividing "
+                f"by B² gives ρV + (1 − ρ)V/B = {n(floor)} + {n(variance - floor)}/{trees} = "
+                f"**{n(total)}**.",
             ),
             Part(
                 2,
