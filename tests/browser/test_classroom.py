@@ -167,7 +167,8 @@ def test_work_survives_a_reload_reaches_the_map_and_resets(page):
     page.goto(lesson)
     exercise.get_by_role("button", name="Reset").click()
     expect(exercise.locator(".cm-content")).to_contain_text("NotImplementedError")
-    expect(page.locator(".bb-tally")).to_contain_text("1 of 2")
+    expect(exercise.get_by_role("status")).to_have_text("Solved earlier.")
+    expect(page.locator(".bb-leftovers pre")).to_contain_text("return 2 * x")
     exercise.locator(".cm-content").press("ControlOrMeta+z")
     expect(exercise.locator(".cm-content")).to_contain_text("return 2 * x")
 

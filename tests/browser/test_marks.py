@@ -57,7 +57,6 @@ def test_credit_comes_from_the_check_alone_and_says_when_it_was_earlier(open_cha
 
     asked_for = page.locator("pre", has_text="print(regret(").text_content()
     for code in (RIGHT + CHECK + asked_for, RIGHT):
-        cell.get_by_role("button", name="Reset").click()
         assert run_cell(cell, code).startswith("Correct.")
         expect(cell.locator(".bb-right")).to_be_visible()
         expect(tally).to_contain_text("1 of 6")
@@ -107,6 +106,15 @@ def test_work_moves_to_another_browser_and_loses_nothing_there(open_chapter, ser
     assert json.loads(export(empty)) == json.loads(everything)
 
 
+def test_an_older_draft_does_not_displace_a_solution(open_chapter):
+    type_in(cell := exercise(page := open_chapter()), "draft = 1")
+    older = export(page)
+    run_cell(cell, RIGHT)
+    assert bring_in(page, older).endswith("chapter: bagging.")
+    expect(cell.locator(".cm-content")).to_contain_text("m.mean(0)")
+    expect(page.locator(".bb-leftovers pre")).to_have_text("draft = 1")
+
+
 def test_a_file_that_is_damaged_or_does_not_fit_changes_nothing(open_chapter):
     type_in(exercise(page := open_chapter()), "mine = 1")
     before, good = page.evaluate(STORED), {KEY: {"code": "theirs = 2"}}
@@ -147,6 +155,8 @@ def test_a_handout_has_none_of_the_lecturers_work(open_chapter):
     work = {"cell/bagging/outlier": {"code": "mine = 1"}, "cell/bagging/gone": {"code": "old"}}
     bring_in(page, file_of(work | {KEY: {"code": RIGHT, "solved": True}}))
     page.get_by_text("More than 380").click()
+    page.get_by_text("Solution", exact=True).last.click()
+    page.get_by_text("Hint 1").click()
     assert on_paper() == clean
 
 

@@ -32,7 +32,7 @@ document.addEventListener("DOMContentLoaded", async () => {
   const PANEL = `<div class="bb-editor"></div>
     <div class="bb-run-bar">
       <button type="button" class="bb-go">Run</button>
-      <button type="button" title="Back to the book's code. Undo brings yours back.">Reset</button>
+      <button type="button" title="Back to the book's code. Your credit stays, and a solution is kept at the foot of the page.">Reset</button>
       <span role="status"></span>
       <small>Shift+Enter runs. Esc, then Tab, leaves.</small>
     </div>
@@ -154,7 +154,8 @@ document.addEventListener("DOMContentLoaded", async () => {
     go.addEventListener("click", () => (running ? running.abort() : run()));
     reset.addEventListener("click", () => {
       running?.abort();
-      store.set(key, {});
+      const { solved, passed } = store.get(key);
+      store.set(key, { solved, passed });
       if (piece) store.set(`piece/${piece}`, {});
       clear();
       store.announce();

@@ -1,4 +1,4 @@
-// Shows the reader's code that no editor holds: its cell has gone, or an import took its place.
+// Shows the reader's code that no editor holds: its cell has gone, or Reset or an import took its place.
 "use strict";
 
 document.addEventListener("DOMContentLoaded", () => {
@@ -14,7 +14,8 @@ document.addEventListener("DOMContentLoaded", () => {
     const draw = () => {
       const texts = findTexts().filter(Boolean);
       box.replaceChildren(make("summary", title), ...texts.map((text) => make("pre", text)));
-      if (texts.length && !box.isConnected) document.querySelector(".bd-article > section").append(box);
+      if (!texts.length) box.remove();
+      else if (!box.isConnected) document.querySelector(".bd-article > section").append(box);
     };
     store.watch(draw);
     draw();
@@ -25,7 +26,11 @@ document.addEventListener("DOMContentLoaded", () => {
     const gone = keysUnder(`cell/${store.page}/`).filter((key) => !present.includes(key));
     return gone.map((key) => store.get(key).code);
   });
-  keepBox("Your code that an import replaced", () => {
+  keepBox("Your solutions from before a Reset", () => {
+    const saved = keysUnder(`cell/${store.page}/`).map(store.get);
+    return saved.filter(({ code }) => code === undefined).map(({ passed }) => passed);
+  });
+  keepBox("Your code that an import set aside", () => {
     const pieces = cells.filter(({ piece }) => piece).map(({ piece }) => `replaced/piece/${piece}`);
     return [...keysUnder(`replaced/cell/${store.page}/`), ...pieces].flatMap((key) => store.get(key).codes);
   });

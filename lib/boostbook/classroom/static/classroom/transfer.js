@@ -8,8 +8,9 @@
   async function importFile(file) {
     try {
       if (file.size > MOST_BYTES) throw new Error("it is over 10 MB, and so not a file of exported work");
-      const { nItems, nReplaced } = book.importWork(await file.text());
-      const kept = nReplaced ? " Where your code here differed, it is kept at the foot of its chapter." : "";
+      const { nItems, clashes } = book.importWork(await file.text());
+      const places = [...new Set(clashes.map((key) => key.split("/")[1]))].join(", ");
+      const kept = places && ` Where two versions differed, the other is at the foot of its chapter: ${places}.`;
       return `Imported. Answers and pieces of code in the file: ${nItems}.${kept}`;
     } catch (error) {
       return `${file.name} was not imported: ${error.message}. Your work is unchanged.`;

@@ -47,34 +47,37 @@
     return entries;
   }
 
-  /** What the store should hold so as to have both. Code that gives way to the file's is set aside. */
+  const passes = (key, { code, passed, fails }) => (kindOf(key) === "piece" ? !fails : code === passed);
+
+  /** Both sides' work. The file's code wins, unless only ours passes, and the other is set aside. */
   function merged(entries) {
     const changes = new Map();
     const current = (key) => changes.get(key) ?? store.get(key);
     const setAside = (key, codes) => changes.set(key, { codes: union(current(key).codes, codes) });
-    let nReplaced = 0;
+    const clashes = [];
     for (const [key, theirs] of entries) {
       const ours = current(key);
       if (kindOf(key) === "replaced") setAside(key, theirs.codes);
       else if (kindOf(key) === "question") changes.set(key, { tried: union(ours.tried, theirs.tried) });
-      else if (theirs.code === undefined) changes.set(key, { ...theirs, ...ours });
       else {
-        changes.set(key, { ...ours, fails: undefined, ...theirs, solved: ours.solved || theirs.solved });
-        if (ours.code && ours.code !== theirs.code) {
-          setAside(`replaced/${key}`, [ours.code]);
-          nReplaced += 1;
+        const oursStays = ours.code && (!theirs.code || (passes(key, ours) && !passes(key, theirs)));
+        const [kept, other] = oursStays ? [ours, theirs] : [theirs, ours];
+        changes.set(key, { ...other, fails: undefined, ...kept, solved: ours.solved || theirs.solved });
+        if (other.code && other.code !== kept.code) {
+          setAside(`replaced/${key}`, [other.code]);
+          clashes.push(key);
         }
       }
     }
-    return { changes, nReplaced };
+    return { changes, clashes };
   }
 
   /** Adds a file's work to the reader's, all of it or none. An error's message gives the cause. */
   book.importWork = (text) => {
     const entries = entriesOf(text);
-    const { changes, nReplaced } = merged(entries);
+    const { changes, clashes } = merged(entries);
     if (!store.setAll(changes)) throw new Error("this browser has no room for it, or is not saving your work");
     store.announce();
-    return { nItems: entries.length, nReplaced };
+    return { nItems: entries.length, clashes };
   };
 }
