@@ -38,6 +38,19 @@ CUT_OFF_WHEN_FOCUSED = """async () => {
     return faults;
 }"""
 
+SLIDES_THAT_OVERFLOW = """async () => {
+    const faults = [], slides = boostbook.findSlides(), one = css => document.querySelector(css);
+    if (!slides.length) return faults;
+    boostbook.present(slides[0].source);
+    for (const {title} of slides) {
+        if (one(".bb-slide").scrollHeight > one(".bb-slide").clientHeight + 1) faults.push(title);
+        one("[aria-label='Next slide']").click();
+    }
+    await new Promise(done => setTimeout(document.onfullscreenchange = done, 10_000));
+    one(".bb-presenter").close();
+    return faults;
+}"""
+
 TOO_BIG_OR_SMALL_FOR_A_PHONE = """() => {
     const all = css => [...document.querySelectorAll(css)], box = e => e.getBoundingClientRect();
     const room = innerHeight - box(all(".bd-header-article")[0]).height;
@@ -104,6 +117,7 @@ def test_the_page_on_a_desktop(visit, site, name):
     assert article.locator(".math[tabindex='0'], .math [tabindex='0']").count() == 0
     page.keyboard.press("Tab")  # from now on the browser treats focus as the keyboard's
     assert page.evaluate(CUT_OFF_WHEN_FOCUSED) == []
+    assert page.evaluate(SLIDES_THAT_OVERFLOW) == []
     assert serious_axe_faults(page) == []
 
 

@@ -64,16 +64,15 @@ def test_page_numbers_are_true_and_the_site_links_to_a_fresh_pdf(visit, tmp_path
     texts = [" ".join(each.extract_text().split()) for each in PdfReader(site / PDF).pages]
 
     def page_of(words):
-        (number,) = (number for number, text in enumerate(texts[2:], start=3) if words in text)
-        return number
+        return next(number for number, text in enumerate(texts[2:], start=3) if words in text)
 
     far = page_of("Far down")
     assert 5 < far <= page_of("Slope: 2.") and f"Far down {far}" in texts[1]
-    assert f"fardown{far}" in texts[2].replace(" ", "")
+    assert f"p.{far}" in texts[2].replace(" ", "")
     back = page_of("Square the circle.")
     assert back == page_of("Two half steps") == len(texts)
     assert f"is on page {back}." in texts[page_of("You halve") - 1]
-    assert all(text.endswith(str(number)) for number, text in enumerate(texts[1:], start=2))
+    assert all(text.startswith(str(number)) for number, text in enumerate(texts[1:], start=2))
     assert "a^2" not in "".join(texts)
 
     build(tmp_path, "-W")

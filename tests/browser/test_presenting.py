@@ -18,7 +18,6 @@ def test_keys_step_through_a_chapter_and_give_no_answer_away(visit, site):
     kinds = ""
     for number in range(1, 13):
         expect(stage.get_by_role("status")).to_have_text(f"{number} of 12")
-        assert slide.evaluate("e => e.scrollHeight <= e.clientHeight + 1"), number
         assert slide.locator("[data-mark], [open], .bb-caption:visible").count() == 0
         parts = {"f": "div.math mjx-math", "p": ".bb-panels", "q": ".choice"}
         kinds += "".join(kind for kind, css in parts.items() if slide.locator(css).count())
@@ -49,10 +48,12 @@ def test_an_explorer_starts_the_show_and_a_focused_slider_keeps_the_arrows(visit
 
     before = explorer.evaluate(DRAWING)
     explorer.locator("input").first.press("ArrowLeft")
-    moved = explorer.evaluate(DRAWING)
-    assert moved != before and place.text_content() == "3 of 12"
+    assert explorer.evaluate(DRAWING) != before and place.text_content() == "3 of 12"
+    explorer.get_by_role("button", name="Play").click()
     page.keyboard.press("PageDown")
     expect(place).to_have_text("4 of 12")
+    expect(page.locator(".bb-playing")).to_have_count(0)
+    moved = explorer.evaluate(DRAWING)
     page.keyboard.press("ArrowLeft")
     page.get_by_role("button", name="Leave full screen").click()
     expect(page.locator("#most-members-never-saw-the-click .bb-caption")).to_be_in_viewport()

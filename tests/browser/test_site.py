@@ -37,7 +37,11 @@ def test_search_puts_the_section_first_and_quotes_clean_prose(visit, site):
     assert not re.search(r"\\|[_^]\{|0\.0 ?0\.2 ?0\.4|Show the code", excerpts)
 
     field = page.locator(".bb-search input")
-    for query, target in (("n_iter_no_change", "api.html#"), ("Stumps?", "#")):
+    for query, target in (
+        ("n_iter_no_change", "api.html#"),
+        ("Stumps?", "#"),
+        ("xgboost vs lightgbm", "11-big-three"),
+    ):
         field.fill(query)
         assert page.locator(f"#search-results a[href*='{target}']").count()
     field.fill("<img src=x> (zzz")
@@ -54,6 +58,9 @@ def test_search_puts_the_section_first_and_quotes_clean_prose(visit, site):
         "shap": "#shapley-values-by-hand",
         "shapes": "#three-shapes-of-tree",
         "cross-entropy": "06-yes-or-no",
+        "eta": "01-baseline",
+        "class imbalance": "06-yes-or-no",
+        "how many trees": "01-baseline",
         "time series": "12-forecasting",
     }.items():
         field.fill(query)
@@ -61,6 +68,8 @@ def test_search_puts_the_section_first_and_quotes_clean_prose(visit, site):
     field.fill("neighbors")
     expect(first.locator("mark").first).to_contain_text("neighbour", ignore_case=True)
     expect(page.locator(".bb-elsewhere")).to_be_hidden()
+    field.fill("conformal interval zzz")
+    assert "conformal" in first.inner_text().lower()
     field.fill("hesian")
     page.locator(".bb-elsewhere a").first.click()
     expect(page.locator(":target > h3")).to_contain_text("Hessian")

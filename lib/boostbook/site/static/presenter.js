@@ -44,7 +44,10 @@
       stage.focus();
     }
 
-    const putBack = () => gap.replaceWith(slides[index].source);
+    function putBack() {
+      screen.querySelector(".bb-playing")?.click(); // Pause
+      gap.replaceWith(slides[index].source);
+    }
 
     function step(by) {
       if (!slides[index + by]) return;

@@ -3,7 +3,9 @@
 
 {
   const MOST_RESULTS = 40;
-  const SMALL_WORDS = new Set("a an and do does how in is of the to what why".split(" "));
+  const SMALL_WORDS = new Set(
+    "a an and are between can do does for how i in is it my of or should the to versus vs what when why with".split(" "),
+  );
   const sections = window.bookSections;
   const input = document.querySelector(".bb-search input");
 
@@ -27,7 +29,8 @@
   const pattern = (source) => new RegExp(`(?<![\\p{L}\\p{N}])(?:${source})\\p{L}*`, "giu");
   const count = (text, regex) => text.match(regex)?.length ?? 0;
 
-  const rank = (stems, phrase) => {
+  /** The sections that have at least `least` of the words, best first. */
+  const rank = (stems, phrase, least) => {
     const words = stems.map(pattern);
     const isAsked = (name) => stemsOf(name).join("") === stems.join("");
     // The glossary knows which section explains a term. An entry's own heading counts most.
@@ -37,7 +40,7 @@
     ].flatMap(({ explainedIn }) => explainedIn);
     const score = ({ url, title, text, unquoted }) => {
       if (explaining.includes(url)) return 1000 - explaining.indexOf(url);
-      if (!words.every((word) => count(`${title} ${text} ${unquoted}`, word))) return 0;
+      if (words.filter((word) => count(`${title} ${text} ${unquoted}`, word)).length < least) return 0;
       const inTitle = words.filter((word) => count(title, word)).length / words.length;
       const mentions = Math.min(count(text, phrase), 8);
       const asTyped = title.toLowerCase().includes(input.value.trim().toLowerCase());
@@ -78,7 +81,8 @@
     const stems = stemsOf(input.value);
     const phrase = pattern(stems.join("\\p{L}*[\\s_-]+"));
     const anyWord = pattern(stems.join("|"));
-    const found = stems.length ? rank(stems, phrase) : [];
+    const withAll = stems.length ? rank(stems, phrase, stems.length) : [];
+    const found = withAll.length || stems.length < 2 ? withAll : rank(stems, phrase, stems.length - 1);
     const items = found.slice(0, MOST_RESULTS).map(({ url, chapter, title, text }) => {
       const pieces = excerpt(text, phrase, anyWord).split(new RegExp(`(${anyWord.source})`, "iu"));
       const quote = pieces.map((piece, index) => (index % 2 ? element("mark", piece) : piece));
@@ -86,11 +90,12 @@
     });
     document.querySelector("#search-results").replaceChildren(...items);
     const elsewhere = document.querySelector(".bb-elsewhere");
-    elsewhere.hidden = !stems.length || found.length > 0;
+    elsewhere.hidden = !stems.length || withAll.length > 0;
     if (!elsewhere.hidden) elsewhere.querySelector("span").replaceChildren(...nearestEntries(input.value).map(linkTo));
     const best = found.length > MOST_RESULTS ? ` Here are the best ${MOST_RESULTS}.` : "";
+    const near = found.length > withAll.length ? ` With all but one: ${found.length}.` : "";
     document.querySelector(".bb-search [role=status]").textContent = stems.length
-      ? `Sections with all of these words: ${found.length || "none"}.${best}`
+      ? `Sections with all of these words: ${withAll.length || "none"}.${near}${best}`
       : "";
   };
 
