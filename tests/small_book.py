@@ -1,6 +1,7 @@
 """Books of a few made-up cells, to test the build and the pages without running the chapters."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from chapters import ROOT
 
 text = v4.new_markdown_cell
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+GUIDE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
+QUESTION = re.search(r"```markdown\n(.*?)```", GUIDE, re.S)[1]
 
 
 def code(source, *tags):

@@ -1,6 +1,5 @@
 """Editors, questions, saved work and downloads, on a small book of their own."""
 
-import re
 import shutil
 from zipfile import ZipFile
 
@@ -9,13 +8,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from boostbook.course import course_files
-from chapters import ROOT
 from editors import PATIENCE, run_cell, type_in
 from lab import run_in_lab
-from small_book import build, code, text, write_book
+from small_book import QUESTION, build, code, text, write_book
 
-GUIDE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
-QUESTION = re.search(r"```markdown\n(.*?)```", GUIDE, re.S)[1]
 MAP = '<ul class="bb-map"><li data-chapter="lesson"><span class="bb-progress"></span></li></ul>'
 STUB = """def double(x):
     raise NotImplementedError

@@ -12,10 +12,8 @@ from boostbook.pdf.binding import bind
 from boostbook.pdf.pages import fragment
 from chapters import NOTEBOOKS, ROOT
 from reading import PAGES, read
-from small_book import build, code, python, text, write_book
+from small_book import QUESTION, build, code, python, text, write_book
 
-GUIDE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
-QUESTION = re.search(r"```markdown\n(.*?)```", GUIDE, re.S)[1]
 SOLUTION = "<details><summary>Solution</summary>\n\nSquare the circle.\n\n</details>"
 EXPLORER = """from boostbook.explorer import Explorer, Slider
 Explorer(lambda ax, k: ax.plot([0, k]) and f"Slope: {k}.", Slider("k", [1, 2], 2), alt="Up")"""

@@ -6,8 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from urllib.parse import urljoin
 
-from boostbook.pdf.pages import Page, fragment, prepare, read_pages, words_of
+from boostbook.pdf.pages import Page, fragment, prepare, read_pages
 from boostbook.pdf.solutions import PAGE_NUMBER, label_of, take_solutions
+from boostbook.site.search import words_of
 
 STYLE = Path(__file__).with_name("paper.css")
 LEGEND = """<p>Each figure with controls is shown as it starts, with their values.
@@ -16,9 +17,9 @@ To move them, or to run the code, use the website.</p>"""
 
 def bind(site: Path) -> str:
     pages = read_pages(site)
-    title, head = escape(pages[0].title), head_of(pages)
     for page in pages:
         prepare(page, pages)
+    title, head = escape(pages[0].title), head_of(pages)
     pages += back_pages(pages)
     for box in (box for page in pages for box in page.article.select("details:not(.choice)")):
         box["open"] = ""

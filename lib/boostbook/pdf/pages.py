@@ -8,6 +8,8 @@ from urllib.request import url2pathname
 
 from bs4 import BeautifulSoup, Tag
 
+from boostbook.site.search import words_of
+
 NOT_FOR_PAPER = "script, noscript, .headerlink, details.hide, .toctree-wrapper"
 
 
@@ -28,10 +30,6 @@ class Page:
     def anchor(self, name: str = "") -> str:
         """What an id of this page is called in the whole book. Without one, the page's own."""
         return re.sub(r"[^\w.-]", "_", f"{Path(self.url).stem}.{name}", flags=re.ASCII)
-
-
-def words_of(tag: Tag) -> str:
-    return " ".join(tag.get_text().split()).removesuffix("#")
 
 
 def fragment(html: str) -> BeautifulSoup:

@@ -6,7 +6,8 @@ from string import ascii_lowercase
 
 from bs4 import Tag
 
-from boostbook.pdf.pages import Page, fragment, words_of
+from boostbook.pdf.pages import Page, fragment
+from boostbook.site.search import words_of
 
 PAGE_NUMBER = '<span class="bb-page">000</span>'
 

@@ -58,15 +58,20 @@ def squared_error(*groups: Any) -> float:
     return float(sum(np.size(group) * np.var(group) for group in groups))
 
 
+def errors_of_cuts(rows: Any) -> Any:
+    """The squared error that each cut of these rows leaves."""
+    return np.array([squared_error(rows[:cut], rows[cut:]) for cut in range(1, len(rows))])
+
+
 def n(value: Any, places: int = 4) -> str:
     """A number, or a list of them, without needless zeros."""
     texts = [written(round(float(each), places), "z,.10g") for each in np.ravel(value)]
     return listed(texts)
 
 
-def term(value: float, places: int = 4) -> str:
+def term(value: float) -> str:
     """A number inside a formula."""
-    return f"({n(value, places)})" if value < 0 else n(value, places)
+    return f"({n(value)})" if value < 0 else n(value)
 
 
 def added(values: Any, power: str = "") -> str:

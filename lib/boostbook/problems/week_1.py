@@ -8,6 +8,7 @@ from boostbook.problems.problem import (
     Part,
     Problem,
     added,
+    errors_of_cuts,
     has_one_best,
     is_round,
     n,
@@ -95,12 +96,11 @@ def second_round(rng: Random) -> Problem | None:
     first = rents - rents.mean()
     leaves = first.reshape(2, 2).mean(axis=1)
     second = first - leaves.repeat(2) / 2
-    errors = np.array([squared_error(second[:cut], second[cut:]) for cut in (1, 2, 3)])
+    errors = errors_of_cuts(second)
     cut = int(errors.argmin()) + 1
     next_leaves = second[:cut].mean(), second[cut:].mean()
-    is_best_first = all(
-        squared_error(first[:2], first[2:]) < squared_error(first[:k], first[k:]) for k in (1, 3)
-    )
+    before, middle, after = errors_of_cuts(first)
+    is_best_first = middle < min(before, after)
     if not (is_round(first, second, next_leaves) and has_one_best(-errors) and is_best_first):
         return None
     return Problem(

@@ -7,6 +7,7 @@ import numpy as np
 from boostbook.problems.problem import (
     Part,
     Problem,
+    errors_of_cuts,
     has_one_best,
     is_round,
     n,
@@ -118,10 +119,7 @@ def exposure(rng: Random) -> Problem | None:
 def four_towns(rng: Random) -> Problem | None:
     means, spreads = np.array(rng.sample(range(6, 21), 4)), whole_numbers(rng, 1, 2, 4)
     rents, order = np.array([means - spreads, means + spreads]).T, means.argsort()
-    by_name, by_mean = (
-        np.array([squared_error(towns[:cut], towns[cut:]) for cut in (1, 2, 3)])
-        for towns in (rents, rents[order])
-    )
+    by_name, by_mean = errors_of_cuts(rents), errors_of_cuts(rents[order])
     overall, imaginary = rents.mean(), rng.choice([2, 3, 8])
     if not (is_round(overall, by_name, by_mean) and has_one_best(-by_mean)):
         return None

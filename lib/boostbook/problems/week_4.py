@@ -54,9 +54,9 @@ def patience(rng: Random) -> Problem | None:
         [rng.choice([-4, -3, -2, -1, 1, 2]) for _ in range(10)]
     )
     lows = [k for k in range(10) if errors[k] < errors[:k].min(initial=100)]
-    waits = np.diff([*lows, 10])  # the trees from each low to the next
+    waits = np.diff(lows)  # the trees from each low to the next
     wait = rng.choice([2, 3])
-    stops = np.flatnonzero(waits[:-1] > wait)
+    stops = np.flatnonzero(waits > wait)
     if not len(stops) or lows[stops[0]] < 2 or errors.min() <= 0:
         return None
     kept = lows[stops[0]] + 1
@@ -76,7 +76,7 @@ def patience(rng: Random) -> Problem | None:
                 1,
                 "What is the least patience that reaches the table's lowest error?",
                 f"New lows come at trees {n(np.add(lows, 1))}. The patience must span the longest "
-                f"step between two of them: **{waits[:-1].max()}**.",
+                f"step between two of them: **{waits.max()}**.",
             ),
         ],
     )

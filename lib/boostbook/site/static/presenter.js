@@ -95,7 +95,7 @@
     tools.append(button("Full screen", () => book.present(root)));
   });
   document.addEventListener("DOMContentLoaded", () => {
-    if (!book.findSlides().length) return;
+    if (!book.hasSlides()) return;
     const start = button("Present", () => book.present());
     start.className = "btn btn-sm bb-present";
     start.title = "Step through this page's formulas, figures and questions in full screen";

@@ -13,8 +13,7 @@
 
   /** A question's wording, which begins with bold type, and its choices. */
   function withWording(firstChoice) {
-    const parts = [firstChoice];
-    while (parts.at(-1).nextElementSibling?.matches("details.choice")) parts.push(parts.at(-1).nextElementSibling);
+    const parts = window.boostbook.choicesOf(firstChoice);
     while (parts[0].previousElementSibling?.matches("p, ul, ol, div:not(.cell, .bb-marking)")) {
       parts.unshift(parts[0].previousElementSibling);
       if (parts[0].firstChild?.nodeName === "STRONG") break;
@@ -29,9 +28,13 @@
     return copy;
   }
 
+  const findSources = () => [...document.querySelector(".bd-article").querySelectorAll(SLIDES)].filter(isShown);
+
+  window.boostbook.hasSlides = () => findSources().length > 0;
+
   /** Each slide has its `source` in the page, a `title`, and `copies` to show unless it is live. */
   window.boostbook.findSlides = () =>
-    [...document.querySelector(".bd-article").querySelectorAll(SLIDES)].filter(isShown).map((source) => {
+    findSources().map((source) => {
       let parts = source.matches(".bb-picture") ? [source] : [];
       if (source.matches(".math")) parts = withLead(source);
       if (source.matches(".choice")) parts = withWording(source);

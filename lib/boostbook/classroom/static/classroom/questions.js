@@ -1,18 +1,19 @@
 // Marks and remembers the choices that the reader opens. Without it they are plain <details>.
 "use strict";
 
+/** All the choices of a question, given its first. */
+window.boostbook.choicesOf = (first) => {
+  const choices = [first];
+  while (choices.at(-1).nextElementSibling?.matches("details.choice")) {
+    choices.push(choices.at(-1).nextElementSibling);
+  }
+  return choices;
+};
+
 document.addEventListener("DOMContentLoaded", () => {
-  const { store, pageTasks } = window.boostbook;
+  const { store, pageTasks, choicesOf } = window.boostbook;
   const labelOf = (choice) => choice.querySelector("summary").textContent;
   const questions = pageTasks().filter(({ kind }) => kind === "question");
-
-  function gather(first) {
-    const choices = [first];
-    while (choices.at(-1).nextElementSibling?.matches("details.choice")) {
-      choices.push(choices.at(-1).nextElementSibling);
-    }
-    return choices;
-  }
 
   function setUp(choices, index) {
     const { name, right } = questions[index];
@@ -52,5 +53,5 @@ document.addEventListener("DOMContentLoaded", () => {
     draw();
   }
 
-  [...document.querySelectorAll("details.choice:not(details.choice + *)")].map(gather).forEach(setUp);
+  [...document.querySelectorAll("details.choice:not(details.choice + *)")].map(choicesOf).forEach(setUp);
 });
